@@ -1,0 +1,46 @@
+# Language level, build types, warnings and static linking.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+find_package(Threads REQUIRED)
+
+add_library(lumen_options INTERFACE)
+target_link_libraries(lumen_options INTERFACE Threads::Threads)
+if(WIN32)
+  target_compile_definitions(lumen_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN UNICODE)
+endif()
+
+if(MSVC)
+  target_compile_options(lumen_options INTERFACE /utf-8 /W3)
+else()
+  set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG -ffunction-sections -fdata-sections")
+  set(CMAKE_CXX_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
+  # The only C is other people's, and sanitizing SQLite would take minutes to compile.
+  set(CMAKE_C_FLAGS_SANITIZED "${CMAKE_C_FLAGS_RELEASE}")
+  set(CMAKE_CXX_FLAGS_SANITIZED "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
+  target_compile_options(lumen_options INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                                                 $<$<BOOL:${LUMEN_WARNINGS_AS_ERRORS}>:-Werror>)
+endif()
+
+function(lumen_link_statically target)
+  if(APPLE)
+    target_link_options(${target} PRIVATE LINKER:-dead_strip)
+  elseif(LUMEN_STATIC AND NOT MSVC AND NOT CMAKE_BUILD_TYPE STREQUAL "Sanitized")
+    target_link_options(${target} PRIVATE -static LINKER:--gc-sections)
+    # Some builds of GCC's runtime refer to pthread functions weakly. Left unresolved, they are calls to address 0.
+    foreach(archive libstdc++.a libgcc_eh.a)
+      execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${archive} OUTPUT_VARIABLE path
+                      OUTPUT_STRIP_TRAILING_WHITESPACE)
+      execute_process(COMMAND ${CMAKE_NM} ${path} OUTPUT_VARIABLE symbols ERROR_QUIET)
+      string(REGEX MATCHALL " w pthread_[a-z_]+" weak "${symbols}")
+      list(TRANSFORM weak REPLACE " w " "LINKER:-u,")
+      target_link_options(${target} PRIVATE ${weak})
+    endforeach()
+  endif()
+endfunction()

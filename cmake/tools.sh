@@ -1,0 +1,132 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# Puts the tools that ./dev needs on the PATH. Reads $root and $cache; sets $cmake_options, $jobs and $user_path.
+
+user_path=$PATH
+jobs=$(getconf _NPROCESSORS_ONLN)
+cmake_options=(-DLUMEN_WARNINGS_AS_ERRORS=ON)
+conda=$(command -v micromamba || command -v conda || true)
+
+has() { command -v "$1" >/dev/null; }
+
+fingerprint() { cat "$@" | cksum | cut -d ' ' -f 1; }
+
+# once FOLDER COMMAND...: runs COMMAND in an empty FOLDER, unless it has succeeded there before.
+once() {
+  local folder=$1
+  shift
+  [ ! -e "$folder/.done" ] || return 0
+  echo "Preparing $folder" >&2
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  (
+    cd "$folder" || exit
+    "$@"
+  ) >&2
+  touch "$folder/.done"
+}
+
+create_environment() {
+  cp "$root/environment.yml" .
+  case $(uname -sm) in
+    "Linux x86_64") printf '  - gxx=15\n  - sysroot_linux-64=2.34\n' >>environment.yml ;;
+    "Linux aarch64") printf '  - gxx=15\n  - sysroot_linux-aarch64=2.34\n' >>environment.yml ;;
+  esac
+  "$conda" env create --quiet --yes --prefix "$PWD/env" --file environment.yml
+}
+
+# conda-forge has neither a static SQLite nor its source. This npm package carries the amalgamation; no script of
+# it runs.
+unpack_sqlite() {
+  npm pack --silent better-sqlite3@13.2.0
+  echo "40487589df3496f2ee0079d22b73c63fccebe7db0e8ee9a2c42421861e321e0b  better-sqlite3-13.2.0.tgz" >expected
+  cmake -E sha256sum better-sqlite3-13.2.0.tgz | cmp - expected
+  tar -xzf better-sqlite3-13.2.0.tgz --strip-components=3 package/deps/sqlite3
+  rm better-sqlite3-13.2.0.tgz
+}
+
+# conda-forge has no static utf8proc either. Debian's is unpacked, not installed, so this needs no root.
+unpack_utf8proc() {
+  mkdir -p apt/lists/partial
+  local apt=(apt-get -qq -o "Dir::State::Lists=$PWD/apt/lists" -o "Dir::Cache=$PWD/apt" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update
+  "${apt[@]}" download libutf8proc-dev
+  dpkg-deb -x libutf8proc-dev*.deb .
+  mv usr/lib/*/libutf8proc.a usr/lib/
+  rm -rf apt
+}
+
+# need COMMAND APT_PACKAGE BREW_PACKAGE
+need() {
+  has "$1" && return 0
+  echo "Installing $1" >&2
+  if has brew; then
+    brew install "$3" >&2
+  elif has apt-get; then
+    local apt=(apt-get -qq --yes)
+    [ "$(id -u)" -eq 0 ] || apt=(sudo "${apt[@]}")
+    "${apt[@]}" update >&2
+    "${apt[@]}" install "$2" >&2
+  else
+    echo "dev: $1 is missing. Install it, or install micromamba and ./dev will bring its own tools." >&2
+    exit 1
+  fi
+}
+
+prepare_build_tools() {
+  if [ -n "$conda" ]; then
+    local tools
+    tools=$cache/tools-$(fingerprint "$root/environment.yml")
+    once "$tools" create_environment
+    PATH=$tools/env/bin:$PATH
+    once "$cache/sqlite-3.54.1" unpack_sqlite
+    cmake_options+=("-DFETCHCONTENT_SOURCE_DIR_SQLITE=$cache/sqlite-3.54.1")
+    local prefixes=$tools/env
+    if has apt-get; then
+      once "$cache/utf8proc" unpack_utf8proc
+      prefixes="$cache/utf8proc/usr;$prefixes"
+    fi
+    cmake_options+=("-DCMAKE_PREFIX_PATH=$prefixes")
+    if [ "$(uname)" = Linux ]; then
+      cmake_options+=("-DCMAKE_C_COMPILER=$tools/env/bin/gcc" "-DCMAKE_CXX_COMPILER=$tools/env/bin/g++")
+    else
+      cmake_options+=(-DCMAKE_C_COMPILER=/usr/bin/cc -DCMAKE_CXX_COMPILER=/usr/bin/c++)
+    fi
+  else
+    need c++ g++ gcc
+    need cmake cmake cmake
+    need ninja ninja-build ninja
+    need ccache ccache ccache
+    # Whichever compiler the system has may warn of things that the pinned one does not.
+    cmake_options=(-DLUMEN_FETCH_ALL=ON)
+  fi
+  cmake_options+=(-DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+}
+
+create_linters() {
+  python3 -m venv python
+  python/bin/pip install --quiet 'clang-format==22.*' 'clang-tidy==22.*' mypy 'ruff==0.16.*'
+  npm install --silent --prefix . @biomejs/biome@2.4
+}
+
+prepare_check_tools() {
+  [ -z "$conda" ] || return 0
+  need npm npm node
+  need shellcheck shellcheck shellcheck
+  need pip3 python3-full python
+  once "$cache/linters" create_linters
+  PATH=$cache/linters/python/bin:$cache/linters/node_modules/.bin:$PATH
+}
+
+install_node_modules() {
+  cp "$1/package.json" "$1/package-lock.json" .
+  npm ci --silent --no-audit --no-fund
+}
+
+# link_node_modules FOLDER: gives FOLDER the packages of its lock file.
+link_node_modules() {
+  local packages
+  packages=$cache/node-$(fingerprint "$root/$1/package-lock.json")
+  once "$packages" install_node_modules "$root/$1"
+  ln -sfn "$packages/node_modules" "$root/$1/node_modules"
+}

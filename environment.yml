@@ -1,0 +1,22 @@
+# The tools and libraries that ./dev installs. Library versions match cmake/dependencies.cmake.
+channels: [conda-forge]
+dependencies:
+  - cmake>=3.25
+  - ninja
+  - ccache
+  - nodejs=22
+  - python=3.13
+  - clang=22
+  - clang-tools=22
+  - biome=2.4
+  - mypy
+  - ruff=0.16
+  - shellcheck
+  - cli11=2.7.2
+  - doctest=2.5.2
+  - fmt=12.2.0
+  - libhwy=1.4.0
+  - nlohmann_json=3.12.0
+  - tomlplusplus=3.3.0
+  - utfcpp=4.09
+  - yaml-cpp-static=0.8.0

@@ -1,0 +1,11 @@
+#include "base/format.hpp"
+
+#include <fmt/format.h>
+
+namespace lumen {
+
+std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments) {
+  return fmt::vformat(pattern, arguments);
+}
+
+} // namespace lumen
