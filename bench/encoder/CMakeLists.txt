@@ -1,0 +1,3 @@
+add_executable(encoder_bench EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(encoder_bench PRIVATE lumen_encoder)
+lumen_link_statically(encoder_bench)

@@ -1,0 +1,43 @@
+#include "base/processor.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#ifdef __linux__
+#include <sched.h>
+#include <sys/auxv.h>
+#endif
+
+namespace lumen {
+
+size_t usable_cores() {
+#ifdef __linux__
+  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) {
+    return static_cast<size_t>(CPU_COUNT(&cores));
+  }
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+bool processor_has([[maybe_unused]] Instructions instructions) {
+#if defined(__x86_64__) || defined(__i386__)
+  const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  if (instructions == Instructions::avx512_vnni) {
+    return has_avx2 && __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
+           __builtin_cpu_supports("avx512bitalg") && __builtin_cpu_supports("avx512vpopcntdq") &&
+           __builtin_cpu_supports("gfni");
+  }
+  return instructions == Instructions::avx2 && has_avx2;
+#elif defined(__ARM_FEATURE_DOTPROD)
+  return instructions == Instructions::arm_dot_product;
+#elif defined(__aarch64__) && defined(__linux__)
+  return instructions == Instructions::arm_dot_product && (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
+#else
+  return false;
+#endif
+}
+
+} // namespace lumen

@@ -1,0 +1,7 @@
+lumen_layer(encoder USES base LIBRARIES deps::highway EXCLUDE pack_model.cpp)
+include("${PROJECT_SOURCE_DIR}/cmake/model.cmake")
+
+# Highway includes kernels.cpp again by name.
+set_property(SOURCE kernels.cpp PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}")
+# Unoptimised or sanitized, they would slow down the tests of every layer above.
+set_property(SOURCE kernels.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)

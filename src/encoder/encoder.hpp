@@ -1,0 +1,24 @@
+#pragma once
+
+#include "encoder/pieces.hpp"
+
+#include <array>
+#include <span>
+
+namespace lumen::encoder {
+
+inline constexpr size_t k_dimensions = 384;
+
+// Counts the two markers that `encode` adds.
+inline constexpr size_t k_max_pieces = 256;
+
+// Has unit length.
+using Embedding = std::array<float, k_dimensions>;
+
+// `two` borrows the process's one helper thread, if it is free. The result is the same either way.
+enum class Threads { one, two };
+
+// The meaning of a text. Throws if there are more than `k_max_pieces - 2` pieces. Safe to call from any thread.
+Embedding encode(std::span<const Piece> pieces, Threads threads);
+
+} // namespace lumen::encoder
