@@ -19,3 +19,5 @@ endif()
 
 # Lowest first. docs/architecture.md says what each layer holds.
 add_subdirectory(src/base)
+add_subdirectory(src/store)
+add_subdirectory(src/search)

@@ -19,12 +19,12 @@ using Row = uint32_t;
 enum class Category : uint8_t { decision, pattern, concept_, note, task }; // NOLINT(readability-identifier-naming)
 enum class Scope : uint8_t { project, global };
 
-// Expiry is no state: it follows from the time of asking.
-enum class State : uint8_t { active, superseded, trashed };
+// Expiry is no state: it follows from the time of asking. `moved` is the tombstone that a change of scope leaves.
+enum class State : uint8_t { active, superseded, trashed, moved };
 
 inline constexpr std::array<std::string_view, 5> k_category_names{"decision", "pattern", "concept", "note", "task"};
 inline constexpr std::array<std::string_view, 2> k_scope_names{"project", "global"};
-inline constexpr std::array<std::string_view, 3> k_state_names{"active", "superseded", "trashed"};
+inline constexpr std::array<std::string_view, 4> k_state_names{"active", "superseded", "trashed", "moved"};
 
 constexpr std::string_view name_of(Category category) {
   return k_category_names.at(static_cast<size_t>(category));

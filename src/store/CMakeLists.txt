@@ -1,0 +1,1 @@
+lumen_layer(store USES base LIBRARIES deps::sqlite)

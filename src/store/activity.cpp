@@ -1,0 +1,32 @@
+#include "store/activity.hpp"
+
+#include "store/schema.hpp"
+
+#include <sqlite3.h>
+
+namespace lumen {
+
+ActivityLog::ActivityLog(const Path& file) : m_database(file, activity_migrations()) {
+  // A checkpoint syncs, and every short command ends by closing this file. The next process reads the WAL instead,
+  // so it is kept small.
+  sqlite3_db_config(m_database.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  const auto after_commit = [](void* /*unused*/, sqlite3* handle, const char* name, int pages) {
+    if (pages >= 64) {
+      sqlite3_wal_checkpoint_v2(handle, name, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+    }
+    return SQLITE_OK;
+  };
+  sqlite3_wal_hook(m_database.handle(), after_commit, nullptr);
+}
+
+void ActivityLog::append(std::span<const CallRecord> records) {
+  WriteTransaction transaction(m_database, Durability::background);
+  for (const CallRecord& call : records) {
+    m_database.run("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", call.at, call.operation, call.project,
+                   call.client, call.door, call.outcome, call.ids);
+  }
+  m_database.run("DELETE FROM calls WHERE number <= ?", m_database.last_row() - k_max_call_records);
+  transaction.commit();
+}
+
+} // namespace lumen

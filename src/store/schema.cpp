@@ -1,0 +1,139 @@
+#include "store/schema.hpp"
+
+#include <array>
+
+namespace lumen {
+namespace {
+
+// Times are milliseconds since 1970 in UTC. Tags are one to a line. Content comes last, so that reading the other
+// columns never walks a long text's overflow pages.
+constexpr std::array k_store{R"sql(
+CREATE TABLE store (
+  seq           INTEGER NOT NULL, -- rises with every change
+  generation    INTEGER NOT NULL, -- changes when what a process has loaded can no longer be brought up to date
+  retired       INTEGER NOT NULL, -- set before the file is merged, moved or removed
+  index_version INTEGER NOT NULL,
+  active        INTEGER NOT NULL, -- how many memories are in that state
+  project       TEXT NOT NULL     -- the catalog's record of this project, from which the catalog can be rebuilt
+) STRICT;
+INSERT INTO store VALUES (0, 0, 0, 0, 0, '');
+
+CREATE TABLE memories (
+  row           INTEGER PRIMARY KEY AUTOINCREMENT,
+  fingerprint   INTEGER NOT NULL, -- of title and content
+  id            TEXT NOT NULL UNIQUE,
+  revision      INTEGER NOT NULL,
+  state         TEXT NOT NULL CHECK (state = 'active' OR state = 'superseded' OR state = 'trashed' OR state = 'moved'),
+  superseded_by TEXT NOT NULL,
+  category      TEXT NOT NULL,
+  importance    INTEGER NOT NULL CHECK (importance BETWEEN 1 AND 5),
+  confidence    REAL NOT NULL CHECK (confidence BETWEEN 0 AND 1),
+  created_at    INTEGER NOT NULL,
+  updated_at    INTEGER NOT NULL,
+  expires_at    INTEGER,
+  client        TEXT NOT NULL,
+  door          TEXT NOT NULL,
+  branch        TEXT NOT NULL,
+  git_commit    TEXT NOT NULL,
+  run           TEXT NOT NULL,
+  folder        TEXT NOT NULL,
+  key           TEXT NOT NULL,
+  source        TEXT NOT NULL,
+  title         TEXT NOT NULL,
+  tags          TEXT NOT NULL,
+  content       TEXT NOT NULL
+) STRICT;
+CREATE INDEX memories_by_text ON memories (fingerprint);
+CREATE INDEX memories_by_update ON memories (updated_at);
+CREATE INDEX memories_by_creation ON memories (created_at);
+CREATE INDEX memories_by_importance ON memories (importance, updated_at);
+CREATE INDEX memories_by_key ON memories (key) WHERE key != '';
+CREATE INDEX memories_by_successor ON memories (superseded_by) WHERE superseded_by != '';
+CREATE INDEX memories_by_expiry ON memories (expires_at) WHERE state = 'active' AND expires_at IS NOT NULL;
+CREATE INDEX memories_by_weight ON memories (category, importance, updated_at, expires_at) WHERE state = 'active';
+CREATE INDEX memories_by_folder ON memories (folder, importance, updated_at) WHERE state = 'active' AND folder != '';
+
+-- A full snapshot of a memory after each change.
+CREATE TABLE revisions (
+  seq           INTEGER PRIMARY KEY,
+  change_set    TEXT NOT NULL, -- shared by all that one call or import wrote
+  changed_at    INTEGER NOT NULL,
+  row           INTEGER NOT NULL,
+  id            TEXT NOT NULL,
+  revision      INTEGER NOT NULL,
+  state         TEXT NOT NULL,
+  superseded_by TEXT NOT NULL,
+  category      TEXT NOT NULL,
+  importance    INTEGER NOT NULL,
+  confidence    REAL NOT NULL,
+  created_at    INTEGER NOT NULL,
+  updated_at    INTEGER NOT NULL,
+  expires_at    INTEGER,
+  client        TEXT NOT NULL,
+  door          TEXT NOT NULL,
+  branch        TEXT NOT NULL,
+  git_commit    TEXT NOT NULL,
+  run           TEXT NOT NULL,
+  folder        TEXT NOT NULL,
+  key           TEXT NOT NULL,
+  source        TEXT NOT NULL,
+  title         TEXT NOT NULL,
+  tags          TEXT NOT NULL,
+  content       TEXT NOT NULL,
+  UNIQUE (row, revision)
+) STRICT;
+
+CREATE TABLE usage (
+  row           INTEGER PRIMARY KEY,
+  access_count  INTEGER NOT NULL,
+  last_accessed INTEGER NOT NULL
+) STRICT;
+CREATE INDEX usage_by_count ON usage (access_count);
+)sql"};
+
+constexpr std::array k_catalog{R"sql(
+CREATE TABLE projects (
+  id           TEXT PRIMARY KEY,
+  name         TEXT NOT NULL,
+  root_commit  TEXT NOT NULL,
+  allow_global INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE aliases (
+  kind     TEXT NOT NULL CHECK (kind = 'name' OR kind = 'remote' OR kind = 'folder'),
+  value    TEXT NOT NULL,
+  project  TEXT NOT NULL,
+  identity TEXT NOT NULL, -- of a folder's repository, which a move keeps and a new clone does not
+  PRIMARY KEY (kind, value, project)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX aliases_by_project ON aliases (project);
+)sql"};
+
+constexpr std::array k_activity{R"sql(
+CREATE TABLE calls (
+  number    INTEGER PRIMARY KEY,
+  at        INTEGER NOT NULL,
+  operation TEXT NOT NULL,
+  project   TEXT NOT NULL,
+  client    TEXT NOT NULL,
+  door      TEXT NOT NULL,
+  outcome   TEXT NOT NULL,
+  ids       TEXT NOT NULL
+) STRICT;
+)sql"};
+
+} // namespace
+
+Migrations store_migrations() {
+  return k_store;
+}
+
+Migrations catalog_migrations() {
+  return k_catalog;
+}
+
+Migrations activity_migrations() {
+  return k_activity;
+}
+
+} // namespace lumen
