@@ -1,0 +1,1 @@
+lumen_layer(project USES base LIBRARIES deps::toml deps::yaml)
