@@ -1,9 +1,9 @@
 #include "base/processor.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #ifdef __linux__
+#include <pthread.h>
 #include <sched.h>
 #include <sys/auxv.h>
 #endif
@@ -17,6 +17,23 @@ size_t usable_cores() {
   }
 #endif
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+void confine([[maybe_unused]] std::thread& thread, [[maybe_unused]] Cores cores) {
+#ifdef __linux__
+  const int current = sched_getcpu();
+  cpu_set_t allowed{};
+  if (current < 0 || (cores == Cores::others && sched_getaffinity(0, sizeof allowed, &allowed) != 0)) {
+    return;
+  }
+  if (cores == Cores::others) {
+    CPU_CLR(current, &allowed);
+  } else {
+    CPU_SET(current, &allowed);
+  }
+  // If this fails, the thread runs where it did before.
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+#endif
 }
 
 bool processor_has([[maybe_unused]] Instructions instructions) {

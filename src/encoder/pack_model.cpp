@@ -101,17 +101,21 @@ void pack_column(std::span<const float> weights, WeightBlock& block, size_t colu
   }
 }
 
-// `weights` has a row of inputs for each output.
-template <size_t Inputs, size_t Outputs>
-void pack_linear(Tensor weights, const Tensor& bias, Linear<Inputs, Outputs>& linear) {
-  copy_row(bias, 0, linear.bias);
-  // The square root of each input's typical weight splits its range evenly between the two factors.
+// The square root of each input's typical weight, which splits its range evenly between the two factors.
+template <size_t Inputs>
+void find_balance(const Tensor& weights, std::array<float, Inputs>& balance) {
   for (size_t i = 0; i < weights.size(); ++i) {
-    linear.balance[i % Inputs] += weights[i] * weights[i];
+    balance[i % Inputs] += weights[i] * weights[i];
   }
-  for (float& balance : linear.balance) {
-    balance = std::sqrt(std::sqrt(balance / Outputs));
+  for (float& value : balance) {
+    value = std::sqrt(std::sqrt(value * Inputs / static_cast<float>(weights.size())));
   }
+}
+
+// `weights` has a row of inputs for each output. The balance has been found.
+template <size_t Inputs, size_t Outputs>
+void pack_weights(Tensor weights, const Tensor& bias, Linear<Inputs, Outputs>& linear) {
+  copy_row(bias, 0, linear.bias);
   for (size_t i = 0; i < weights.size(); ++i) {
     weights[i] /= linear.balance[i % Inputs];
   }
@@ -125,7 +129,9 @@ void pack_linear(Tensor weights, const Tensor& bias, Linear<Inputs, Outputs>& li
 
 template <size_t Inputs, size_t Outputs>
 void pack_linear(const Tensors& tensors, const std::string& name, Linear<Inputs, Outputs>& linear) {
-  pack_linear(tensors.get(name + ".weight"), tensors.get(name + ".bias"), linear);
+  Tensor weights = tensors.get(name + ".weight");
+  find_balance(weights, linear.balance);
+  pack_weights(std::move(weights), tensors.get(name + ".bias"), linear);
 }
 
 void pack_norm(const Tensors& tensors, const std::string& name, Norm& norm) {
@@ -146,7 +152,9 @@ Tensor by_head(const Tensors& tensors, const std::string& layer, std::string_vie
 }
 
 void pack_layer(const Tensors& tensors, const std::string& name, Layer& layer) {
-  pack_linear(by_head(tensors, name, "weight"), by_head(tensors, name, "bias"), layer.heads);
+  // An error in a value costs more than one in a query or a key.
+  find_balance(tensors.get(name + "attention.self.value.weight"), layer.heads.balance);
+  pack_weights(by_head(tensors, name, "weight"), by_head(tensors, name, "bias"), layer.heads);
   pack_linear(tensors, name + "attention.output.dense", layer.merge);
   pack_norm(tensors, name + "attention.output", layer.attention_norm);
   pack_linear(tensors, name + "intermediate.dense", layer.expand);

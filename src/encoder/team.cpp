@@ -12,8 +12,8 @@
 
 namespace lumen::encoder {
 
-// The caller takes tasks from the front and the helper from the back, so each reads weights in one stream. Nothing is
-// set aside for the helper: if it is late or has no core, the caller does everything.
+// Each thread starts on its own half of the tasks, so that it reads weights in one stream, and goes on to what is left
+// of the other half. If the helper is late or has no core, the caller thus does everything.
 class Helper {
 public:
   // Null if there is one core or no thread to be had. Never destroyed, so that the process need not wait for it at
@@ -27,6 +27,7 @@ public:
     if (m_is_hired.exchange(true)) {
       return false;
     }
+    confine(m_thread, Cores::others);
     wake(m_hired);
     return true;
   }
@@ -35,10 +36,13 @@ public:
 
   void run(size_t count, Team::Work work) {
     m_work = work;
-    m_helped = 0;
-    m_open = Range{0, static_cast<uint16_t>(count)};
+    m_helped.store(0, std::memory_order_relaxed);
+    const size_t half = count / 2;
+    m_ends = {count - half, count};
+    m_open[k_helper].store(half, std::memory_order_release);
+    m_open[k_caller].store(count - half, std::memory_order_release);
     size_t left = count;
-    while (work_on(End::front)) {
+    while (do_a_task(k_caller)) {
       --left;
     }
     wait_for_help(left);
@@ -50,24 +54,18 @@ private:
   // Longer than most tasks. Past it the other thread has probably lost its core, and is better given this one.
   static constexpr std::chrono::microseconds k_patience{250};
 
-  enum class End { front, back };
-
-  struct alignas(4) Range {
-    uint16_t begin;
-    uint16_t end;
-  };
+  static constexpr size_t k_caller = 0;
+  static constexpr size_t k_helper = 1;
 
   static Helper* start() {
     if (usable_cores() < 2) {
       return nullptr;
     }
-    auto helper = std::make_unique<Helper>();
     try {
-      std::thread(&Helper::serve, helper.get()).detach();
+      return new Helper;
     } catch (const std::system_error&) {
       return nullptr;
     }
-    return helper.release();
   }
 
   void wake(std::condition_variable& condition) {
@@ -77,19 +75,17 @@ private:
     condition.notify_one();
   }
 
-  // Does one task, if one is open.
-  bool work_on(End end) {
-    Range open = m_open;
-    Range rest{};
-    do {
-      if (open.begin == open.end) {
-        return false;
+  // False if none is open.
+  bool do_a_task(size_t member) {
+    for (const size_t half : {member, 1 - member}) {
+      for (size_t open = m_open[half]; open > 0;) {
+        if (m_open[half].compare_exchange_weak(open, open - 1)) {
+          m_work.call(m_work.task, m_ends[half] - open, member);
+          return true;
+        }
       }
-      rest = open;
-      end == End::front ? ++rest.begin : --rest.end;
-    } while (!m_open.compare_exchange_weak(open, rest));
-    m_work.call(m_work.task, end == End::front ? open.begin : rest.end, static_cast<size_t>(end));
-    return true;
+    }
+    return false;
   }
 
   void wait_for_help(size_t count) {
@@ -97,10 +93,12 @@ private:
     while (m_helped != count) {
       hwy::Pause();
       if (Clock::now() > deadline) {
+        confine(m_thread, Cores::callers);
         std::unique_lock lock(m_mutex);
         m_is_awaited = true;
         m_finished.wait(lock, [&] { return m_helped == count; });
         m_is_awaited = false;
+        confine(m_thread, Cores::others);
       }
     }
   }
@@ -112,7 +110,7 @@ private:
         m_hired.wait(lock, [&] { return m_is_hired.load(); });
       }
       while (m_is_hired) {
-        if (work_on(End::back)) {
+        if (do_a_task(k_helper)) {
           ++m_helped;
           if (m_is_awaited) {
             wake(m_finished);
@@ -125,14 +123,17 @@ private:
     }
   }
 
-  std::atomic<Range> m_open{};
-  Team::Work m_work{}; // Read only by a thread that holds a task.
+  // How many tasks of each half nobody has taken. Only a thread that has taken one reads m_ends and m_work.
+  alignas(64) std::array<std::atomic<size_t>, 2> m_open{};
+  std::array<size_t, 2> m_ends{};
+  Team::Work m_work{};
   std::atomic<size_t> m_helped = 0;
   std::atomic<bool> m_is_hired = false;
   std::atomic<bool> m_is_awaited = false;
   std::mutex m_mutex;
   std::condition_variable m_hired;
   std::condition_variable m_finished;
+  std::thread m_thread{&Helper::serve, this};
 };
 
 Team::Team(Threads threads) {

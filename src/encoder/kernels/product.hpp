@@ -5,12 +5,14 @@ using Bytes = hn::Repartition<int8_t, Floats>;
 constexpr Shorts k_shorts;
 constexpr Bytes k_bytes;
 
+// With the weights and one input, the sums of six rows fill AVX2's sixteen registers.
+constexpr size_t k_tile_rows = 6;
+
 // Three ways to sum the products of a block, for a vector of outputs. All give the same integers.
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
 
 using InputBytes = hn::RebindToUnsigned<Bytes>;
 using Sums = hn::Vec<Ints>;
-constexpr size_t k_tile_rows = 6;
 
 HWY_INLINE Sums start_sums(const int16_t* negated_half_sums) {
   return hn::WidenMulPairwiseAdd(k_ints, hn::Load(k_shorts, negated_half_sums), hn::Set(k_shorts, k_input_offset));
@@ -21,7 +23,6 @@ HWY_INLINE Sums start_sums(const int16_t* negated_half_sums) {
 
 using InputBytes = hn::RebindToUnsigned<Bytes>;
 using Sums = hn::Vec<Shorts>;
-constexpr size_t k_tile_rows = 6;
 
 // These sums may wrap around on the way. Only the last value has to fit.
 HWY_INLINE Sums start_sums(const int16_t* negated_half_sums) {
@@ -32,7 +33,6 @@ HWY_INLINE Sums start_sums(const int16_t* negated_half_sums) {
 
 using InputBytes = Bytes;
 using Sums = hn::Vec<Ints>;
-constexpr size_t k_tile_rows = 6;
 
 HWY_INLINE Sums start_sums(const int16_t* /*negated_half_sums*/) {
   return hn::Zero(k_ints);
@@ -44,10 +44,7 @@ HWY_INLINE Sums start_sums(const int16_t* /*negated_half_sums*/) {
 #undef LUMEN_SHORT_SUMS
 
 HWY_INLINE Sums add_products(Sums sums, hn::Vec<InputBytes> inputs, hn::Vec<Bytes> weights) {
-  sums = hn::Add(sums, hn::SatWidenMulPairwiseAdd(k_shorts, inputs, weights));
-  // Keeps the compiler from gathering the products first, for which there are too few registers.
-  asm("" : "+x"(sums.raw));
-  return sums;
+  return hn::Add(sums, hn::SatWidenMulPairwiseAdd(k_shorts, inputs, weights));
 }
 
 HWY_INLINE FloatVector total(Sums sums) {
@@ -121,9 +118,16 @@ HWY_INLINE hn::Vec<InputBytes> repeat_quad(const int8_t* quad) {
   return hn::BitCast(InputBytes(), hn::Set(k_ints, bits));
 }
 
+// Fetches the next panel while this one is worked on, a little with each quad. After a pause the weights have left the
+// processor's caches, and a short text would otherwise spend half of its time waiting for them.
+struct Lookahead {
+  const std::byte* next;
+  size_t step;
+};
+
 // Computes `Rows` rows from `row` on, and k_tile_width outputs from `column` on.
 template <size_t Rows>
-HWY_NOINLINE void multiply_tile(const Product& product, size_t row, size_t column) {
+HWY_NOINLINE void multiply_tile(const Product& product, size_t row, size_t column, Lookahead ahead) {
   const size_t lane = column % k_panel_width;
   const WeightBlock* weights = product.weights + column / k_panel_width * product.blocks;
   const InputBlock* inputs = product.inputs + row;
@@ -139,6 +143,8 @@ HWY_NOINLINE void multiply_tile(const Product& product, size_t row, size_t colum
     }
     HWY_UNROLL(4)
     for (size_t quad = 0; quad < k_block_size / k_quad; ++quad) {
+      hwy::Prefetch(ahead.next);
+      ahead.next += ahead.step;
       const auto left = hn::Load(k_bytes, weights->values[quad][lane]);
       const auto right = hn::Load(k_bytes, weights->values[quad][lane + k_lanes]);
       HWY_UNROLL(8)
@@ -162,11 +168,11 @@ HWY_NOINLINE void multiply_tile(const Product& product, size_t row, size_t colum
 }
 
 template <size_t Rows = k_tile_rows>
-HWY_INLINE void multiply_rows(const Product& product, size_t row, size_t count, size_t column) {
+HWY_INLINE void multiply_rows(const Product& product, size_t row, size_t count, size_t column, Lookahead ahead) {
   if (count == Rows) {
-    multiply_tile<Rows>(product, row, column);
+    multiply_tile<Rows>(product, row, column, ahead);
   } else if constexpr (Rows > 1) {
-    multiply_rows<Rows - 1>(product, row, count, column);
+    multiply_rows<Rows - 1>(product, row, count, column, ahead);
   }
 }
 
@@ -175,11 +181,17 @@ void multiply(const Product& product) {
   const size_t tiles = hwy::DivCeil(product.rows, k_tile_rows);
   const size_t height = product.rows / tiles;
   const size_t higher_tiles = product.rows % tiles;
+  constexpr size_t quads = k_block_size / k_quad;
+  const size_t step = hwy::DivCeil(sizeof(WeightBlock) / quads, tiles);
   for (size_t column = 0; column < product.panels * k_panel_width; column += k_tile_width) {
+    // Past the last panel lies more of the model.
+    Lookahead ahead{reinterpret_cast<const std::byte*>(product.weights + (column / k_panel_width + 1) * product.blocks),
+                    step};
     for (size_t tile = 0, row = 0; tile < tiles; ++tile) {
       const size_t count = height + (tile < higher_tiles ? 1 : 0);
-      multiply_rows(product, row, count, column);
+      multiply_rows(product, row, count, column, ahead);
       row += count;
+      ahead.next += step * quads * product.blocks;
     }
   }
 }
