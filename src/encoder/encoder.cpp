@@ -14,155 +14,156 @@ namespace {
 
 constexpr size_t k_row_blocks = k_dimensions / k_block_size;
 constexpr size_t k_inner_blocks = k_inner_size / k_block_size;
+constexpr size_t k_head_width = 3 * k_head_size;
 
-// How finely the work is shared out. The cuts are the same for one thread as for two, and so is the result.
-constexpr size_t k_rows_per_task = 8;
-constexpr size_t k_columns_per_task = 32;
+// Enough rows to pay for reading a layer's weights, and few enough to be shared out evenly.
+constexpr size_t k_batch_rows = 12;
 
-// All that one text needs, in one allocation: the C library then keeps it for the next text, which spares page faults.
-class Workspace {
+size_t round_up(size_t value, size_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
+
+// Uninitialised, and starting on a cache line.
+class AlignedFloats {
 public:
-  explicit Workspace(size_t count)
-      : m_rows((count + k_attention_rows - 1) / k_attention_rows * k_attention_rows),
-        m_space(m_rows * k_row_bytes + k_alignment), m_memory(new std::byte[m_space]) {}
+  explicit AlignedFloats(size_t count) : m_floats(new float[count + k_line / sizeof(float)]) {}
 
-  // Room for `Width` values in each row. The parts together must not pass k_row_bytes.
-  template <typename Value, size_t Width>
-  Value* take() {
-    const size_t bytes = m_rows * Width * sizeof(Value);
-    auto* part = static_cast<Value*>(std::align(64, bytes, m_next, m_space));
-    m_next = part + m_rows * Width;
-    m_space -= bytes;
-    return part;
-  }
-
-  size_t rows() const { return m_rows; }
+  float* data() const { return m_floats.get() + -reinterpret_cast<uintptr_t>(m_floats.get()) % k_line / sizeof(float); }
 
 private:
-  static constexpr size_t k_row_bytes =
-      2 * sizeof(Row) + 2 * k_block_size * sizeof(float) + (k_row_blocks + k_inner_blocks) * sizeof(InputBlock);
-  static constexpr size_t k_alignment = 128;
+  static constexpr size_t k_line = 64;
 
-  size_t m_rows;
-  size_t m_space;
-  std::unique_ptr<std::byte[]> m_memory;
-  void* m_next = m_memory.get();
+  std::unique_ptr<float[]> m_floats;
 };
 
-// One text on its way through the model, with a row for each piece.
+// One text on its way through the model, with a row for each piece. Each layer has two steps: attention, which is
+// shared out by head, and the rest, which is shared out by row. No result depends on who computed it.
 class Pass {
 public:
   Pass(std::span<const Piece> pieces, Threads threads, const Kernels& kernels)
       : m_team(threads), m_kernels(kernels), m_pieces(pieces) {
-    // Attention reads the rows that pad the last tile, and ignores what comes of them.
-    for (const Strided<float>& scratch : m_scratch) {
-      std::fill(scratch[m_count], scratch[m_space.rows()], 0.0F);
+    // Attention reads the rows that pad its last tile, and ignores what comes of them.
+    for (const Strided<float>& head : m_heads) {
+      std::fill(head[m_count], head[m_padded_count], 0.0F);
     }
   }
 
   Embedding run() {
-    for (size_t row = 0; row < m_count; ++row) {
-      look_up(row);
-    }
-    normalize(m_model.text_type, m_model.input_norm, &m_model.layers.front().heads.balance);
+    for_batches([&](Batch batch) {
+      look_up(batch);
+      prepare_attention(batch, m_model.layers.front());
+    });
     for (size_t index = 0; index < k_layers; ++index) {
       const Layer& layer = m_model.layers[index];
-      attend(layer);
-      add_to_state(m_inputs, layer.merge);
-      normalize(layer.merge.bias, layer.attention_norm, &layer.expand.balance);
-      expand(layer);
-      add_to_state(m_inner, layer.contract);
-      normalize(layer.contract.bias, layer.output_norm,
-                index + 1 < k_layers ? &m_model.layers[index + 1].heads.balance : nullptr);
+      m_team.run(k_heads, [&](size_t head, size_t member) { attend(layer, head, m_heads[member]); });
+      for_batches([&](Batch batch) {
+        merge_heads(batch, layer);
+        feed_forward(batch, layer);
+        if (index + 1 < k_layers) {
+          prepare_attention(batch, m_model.layers[index + 1]);
+        }
+      });
     }
     return unit_mean();
   }
 
 private:
-  void look_up(size_t row) {
-    const PieceId id = row == 0 ? k_start_id : row == m_count - 1 ? k_end_id : m_pieces[row - 1].id;
-    const PieceRow& piece = m_model.pieces.at(id);
-    Row sum = m_model.positions[row];
-    for (size_t i = 0; i < k_dimensions; ++i) {
-      sum[i] += piece.scale * static_cast<float>(piece.values[i]);
-    }
-    std::ranges::copy(sum, m_state[row]);
-  }
+  struct Batch {
+    size_t first;
+    size_t count;
+  };
 
   template <typename Task>
-  void for_rows(const Task& task) {
-    m_team.run((m_count + k_rows_per_task - 1) / k_rows_per_task, [&](size_t index, size_t /*member*/) {
-      const size_t first = index * k_rows_per_task;
-      task(first, std::min(k_rows_per_task, m_count - first));
+  void for_batches(const Task& task) {
+    const size_t batches = round_up(m_count, m_team.size() * k_batch_rows) / k_batch_rows;
+    m_team.run(batches, [&](size_t index, size_t /*member*/) {
+      const size_t first = m_count * index / batches;
+      task(Batch{first, m_count * (index + 1) / batches - first});
     });
   }
 
-  void make_inputs(Strided<float> rows, size_t first, size_t count, const Row& balance) {
-    for (size_t block = 0; block < k_row_blocks; ++block) {
-      const size_t column = block * k_block_size;
-      m_kernels.quantize({rows[first] + column, rows.stride}, &balance[column],
-                         {m_inputs + block * m_count + first, count});
+  void look_up(Batch batch) {
+    for (size_t row = batch.first; row < batch.first + batch.count; ++row) {
+      const PieceId id = row == 0 ? k_start_id : row == m_count - 1 ? k_end_id : m_pieces[row - 1].id;
+      const PieceRow& piece = m_model.pieces[id];
+      Row sum = m_model.positions[row];
+      for (size_t i = 0; i < k_dimensions; ++i) {
+        sum[i] += piece.scale * static_cast<float>(piece.values[i]);
+      }
+      std::ranges::copy(sum, m_state[row]);
+    }
+    normalize(batch, m_model.text_type, m_model.input_norm);
+  }
+
+  void normalize(Batch batch, const Row& addend, const Norm& norm) {
+    for (size_t row = batch.first; row < batch.first + batch.count; ++row) {
+      m_kernels.normalize(m_state[row], addend, norm);
     }
   }
 
-  // Also makes the state the input of the product that has `next_balance`, if one follows.
-  void normalize(const Row& addend, const Norm& norm, const Row* next_balance) {
-    for_rows([&](size_t first, size_t count) {
-      for (size_t row = first; row < first + count; ++row) {
-        m_kernels.normalize(m_state[row], addend, norm);
-      }
-      if (next_balance != nullptr) {
-        make_inputs(m_state, first, count, *next_balance);
-      }
-    });
+  // `inputs` has a run of blocks for each block of a row.
+  void make_inputs(Batch batch, Strided<float> rows, const Row& balance, Strided<InputBlock> inputs) {
+    for (size_t block = 0; block < k_row_blocks; ++block) {
+      const size_t column = block * k_block_size;
+      m_kernels.quantize({rows[batch.first] + column, rows.stride}, &balance[column], {inputs[block], batch.count});
+    }
   }
 
+  // Computes `result.stride` outputs from `column` on.
   template <size_t Outputs>
-  void project(const Linear<k_dimensions, Outputs>& linear, size_t column, size_t width, Strided<float> result) {
-    m_kernels.multiply({m_inputs,
-                        m_count,
+  void project(const InputBlock* inputs, size_t count, const Linear<k_dimensions, Outputs>& linear, size_t column,
+               Strided<float> result) {
+    m_kernels.multiply({inputs,
+                        count,
                         k_row_blocks,
                         linear.panels[column / k_panel_width],
-                        width / k_panel_width,
+                        result.stride / k_panel_width,
                         {&linear.bias[column], 0},
                         result});
   }
 
-  // Leaves out the bias, which `normalize` adds.
   template <size_t Inputs>
-  void add_to_state(const InputBlock* inputs, const Linear<Inputs, k_dimensions>& linear) {
-    m_team.run(k_dimensions / k_columns_per_task, [&](size_t index, size_t /*member*/) {
-      const size_t column = index * k_columns_per_task;
-      float* const state = m_state[0] + column;
-      m_kernels.multiply({inputs,
-                          m_count,
-                          Inputs / k_block_size,
-                          linear.panels[column / k_panel_width],
-                          k_columns_per_task / k_panel_width,
-                          {state, m_state.stride},
-                          {state, m_state.stride}});
-    });
+  void add_and_normalize(Batch batch, const InputBlock* inputs, const Linear<Inputs, k_dimensions>& linear,
+                         const Norm& norm) {
+    float* const state = m_state[batch.first];
+    m_kernels.multiply({inputs,
+                        batch.count,
+                        Inputs / k_block_size,
+                        linear.panels[0],
+                        k_dimensions / k_panel_width,
+                        {state, m_state.stride},
+                        {state, m_state.stride}});
+    normalize(batch, linear.bias, norm);
   }
 
-  void attend(const Layer& layer) {
-    m_team.run(k_heads, [&](size_t head, size_t member) {
-      constexpr size_t width = 3 * k_head_size;
-      const Strided<float> scratch = m_scratch[member];
-      project(layer.heads, head * width, width, scratch);
-      m_kernels.attend({scratch.first, scratch.stride}, m_count, {m_context[0] + head * k_head_size, m_context.stride});
-    });
-    for_rows([&](size_t first, size_t count) { make_inputs(m_context, first, count, layer.merge.balance); });
+  void prepare_attention(Batch batch, const Layer& layer) {
+    make_inputs(batch, m_state, layer.heads.balance, {&m_inputs[batch.first], m_count});
   }
 
-  void expand(const Layer& layer) {
-    m_team.run(k_inner_blocks, [&](size_t block, size_t member) {
+  void attend(const Layer& layer, size_t head, Strided<float> scratch) {
+    project(m_inputs.data(), m_count, layer.heads, head * k_head_width, scratch);
+    m_kernels.attend({scratch.first, scratch.stride}, m_count, {m_context[0] + head * k_head_size, m_context.stride});
+  }
+
+  void merge_heads(Batch batch, const Layer& layer) {
+    InputBlock inputs[k_row_blocks * k_batch_rows];
+    make_inputs(batch, m_context, layer.merge.balance, {inputs, batch.count});
+    add_and_normalize(batch, inputs, layer.merge, layer.attention_norm);
+  }
+
+  void feed_forward(Batch batch, const Layer& layer) {
+    InputBlock inputs[k_row_blocks * k_batch_rows];
+    InputBlock inner[k_inner_blocks * k_batch_rows];
+    alignas(64) float values[k_block_size * k_batch_rows];
+    make_inputs(batch, m_state, layer.expand.balance, {inputs, batch.count});
+    for (size_t block = 0; block < k_inner_blocks; ++block) {
       const size_t column = block * k_block_size;
-      const Strided<float> scratch = m_scratch[member];
-      project(layer.expand, column, k_block_size, scratch);
-      m_kernels.gelu({scratch[0], scratch[m_count]});
-      m_kernels.quantize({scratch.first, scratch.stride}, &layer.contract.balance[column],
-                         {m_inner + block * m_count, m_count});
-    });
+      project(inputs, batch.count, layer.expand, column, {values, k_block_size});
+      m_kernels.gelu({values, batch.count * k_block_size});
+      m_kernels.quantize({values, k_block_size}, &layer.contract.balance[column],
+                         {inner + block * batch.count, batch.count});
+    }
+    add_and_normalize(batch, inner, layer.contract, layer.output_norm);
   }
 
   Embedding unit_mean() const {
@@ -184,13 +185,14 @@ private:
   const Kernels& m_kernels;
   std::span<const Piece> m_pieces;
   size_t m_count = m_pieces.size() + 2;
-  Workspace m_space{m_count};
-  Strided<float> m_state{m_space.take<float, k_dimensions>(), k_dimensions};
-  Strided<float> m_context{m_space.take<float, k_dimensions>(), k_dimensions};
-  std::array<Strided<float>, 2> m_scratch{
-      {{m_space.take<float, k_block_size>(), k_block_size}, {m_space.take<float, k_block_size>(), k_block_size}}};
-  InputBlock* m_inputs = m_space.take<InputBlock, k_row_blocks>();
-  InputBlock* m_inner = m_space.take<InputBlock, k_inner_blocks>();
+  size_t m_padded_count = round_up(m_count, k_attention_rows);
+  std::vector<InputBlock> m_inputs{m_count * k_row_blocks};
+  // One allocation, which the C library keeps for the next text. Several would go back to the system and fault again.
+  AlignedFloats m_floats{m_padded_count * 2 * (k_dimensions + k_head_width)};
+  Strided<float> m_state{m_floats.data(), k_dimensions};
+  Strided<float> m_context{m_state[m_padded_count], k_dimensions};
+  std::array<Strided<float>, 2> m_heads{{{m_context[m_padded_count], k_head_width},
+                                         {m_context[m_padded_count] + m_padded_count * k_head_width, k_head_width}}};
 };
 
 } // namespace
@@ -198,6 +200,9 @@ private:
 Embedding encode(std::span<const Piece> pieces, Threads threads, const Kernels& kernels) {
   if (pieces.size() > k_max_pieces - 2) {
     fail(ErrorCode::invalid, "cannot encode {} word pieces at once; the limit is {}", pieces.size(), k_max_pieces - 2);
+  }
+  if (std::ranges::any_of(pieces, [](const Piece& piece) { return piece.id >= k_vocabulary_size; })) {
+    fail(ErrorCode::invalid, "cannot encode a word piece that is not in the vocabulary");
   }
   return Pass(pieces, threads, kernels).run();
 }

@@ -15,6 +15,8 @@ public:
   Team& operator=(const Team&) = delete;
   ~Team();
 
+  size_t size() const { return m_helper != nullptr ? 2 : 1; }
+
   // Calls task(index, member) once for each index below `count`, and returns when all are done. The member is 0 on
   // the calling thread and 1 on the helper. The task must not throw.
   template <typename Task>

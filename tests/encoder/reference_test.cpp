@@ -63,6 +63,6 @@ TEST_CASE("every set of kernels gives the reference model's vectors") {
       CHECK(likeness > 0.99);
       sum += likeness;
     }
-    CHECK(sum / static_cast<double>(cases.size()) > 0.995);
+    CHECK(sum / static_cast<double>(cases.size()) > 0.998);
   }
 }
