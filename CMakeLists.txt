@@ -19,6 +19,7 @@ endif()
 
 # Lowest first. docs/architecture.md says what each layer holds.
 add_subdirectory(src/base)
+add_subdirectory(src/encoder)
 add_subdirectory(src/store)
 add_subdirectory(src/search)
 add_subdirectory(src/project)

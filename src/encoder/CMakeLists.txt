@@ -5,3 +5,5 @@ include("${PROJECT_SOURCE_DIR}/cmake/model.cmake")
 set_property(SOURCE kernels.cpp PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}")
 # Unoptimised or sanitized, they would slow down the tests of every layer above.
 set_property(SOURCE kernels.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
+
+add_subdirectory("${PROJECT_SOURCE_DIR}/bench/encoder" "${PROJECT_BINARY_DIR}/bench/encoder")

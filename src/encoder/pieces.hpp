@@ -19,6 +19,7 @@ struct Piece {
 
 // The first `most` pieces of the text, as BERT's uncased tokenizer cuts it, without the markers for start and end.
 // "[SEP]" and its like are plain text, and invalid bytes are skipped. Reads no further than it must.
+// Marks and punctuation newer than the reference's Unicode tables count as such, where it sees unknown letters.
 std::vector<Piece> word_pieces(std::string_view text, size_t most = SIZE_MAX);
 
 } // namespace lumen::encoder

@@ -57,16 +57,18 @@ TEST_CASE("a product does not overflow on the inputs that push its sums furthest
       const WeightBlock& weights = panel[0];
       for (size_t column = 0; column < k_panel_width; ++column) {
         // A sum is largest for an input that is parallel to the weights.
+        const float sign = column % 2 == 0 ? 1 : -1;
         std::array<float, k_block_size> input{};
         for (size_t i = 0; i < k_block_size; ++i) {
-          input[i] = static_cast<float>(weights.values[i / k_quad][column][i % k_quad] * (column % 2 == 0 ? 1 : -1));
+          const int8_t weight = weights.values[i / k_quad][column][i % k_quad];
+          input[i] = sign * static_cast<float>(weight);
         }
         InputBlock block{};
         std::array<float, k_panel_width> result{};
         kernels.quantize({input.data(), 0}, balance.data(), {&block, 1});
         kernels.multiply({&block, 1, 1, &weights, 1, {zeros.data(), 0}, {result.data(), 0}});
-        const double expected = std::inner_product(input.begin(), input.end(), input.begin(), 0.0) *
-                                weights.scales[column] * (column % 2 == 0 ? 1 : -1);
+        const double expected =
+            std::inner_product(input.begin(), input.end(), input.begin(), 0.0) * weights.scales[column] * sign;
         worst_error = std::max(worst_error, std::abs(result[column] / expected - 1));
       }
     }
