@@ -104,18 +104,18 @@ std::string read_all(const ByteSource& source, size_t limit, std::string_view na
   return text;
 }
 
-std::optional<std::string> read_text_file(const Path& path, size_t limit) {
-  const auto bytes = read_file(path, limit);
-  if (!bytes) {
-    return std::nullopt;
-  }
-  std::string_view rest = *bytes;
-  const auto from_memory = [&rest](std::span<char> buffer) {
-    const size_t size = rest.copy(buffer.data(), buffer.size());
-    rest.remove_prefix(size);
+std::string decode_text(std::string_view bytes, size_t limit, std::string_view name) {
+  const auto from_memory = [&bytes](std::span<char> buffer) {
+    const size_t size = bytes.copy(buffer.data(), buffer.size());
+    bytes.remove_prefix(size);
     return size;
   };
-  return read_all(decoded(from_memory), limit, to_utf8(path));
+  return read_all(decoded(from_memory), limit, name);
+}
+
+std::optional<std::string> read_text_file(const Path& path, size_t limit) {
+  const auto bytes = read_file(path, limit);
+  return bytes ? std::optional(decode_text(*bytes, limit, to_utf8(path))) : std::nullopt;
 }
 
 std::optional<Line> LineReader::next() {

@@ -21,6 +21,9 @@ ByteSource decoded(ByteSource source);
 // Throws, calling the source `name`, as soon as it passes `limit` bytes.
 std::string read_all(const ByteSource& source, size_t limit, std::string_view name);
 
+// As `decoded`, for bytes that are in memory.
+std::string decode_text(std::string_view bytes, size_t limit, std::string_view name);
+
 // As read_file, and decoded.
 std::optional<std::string> read_text_file(const Path& path, size_t limit = size_t{4} << 20U);
 

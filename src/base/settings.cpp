@@ -90,13 +90,19 @@ void parse_setting(const Setting& setting, std::string_view text, const Environm
   }
 }
 
+std::string home_of(const Environment& environment, const FolderFlags& flags) {
+  return flags.home.empty() ? environment.get("LUMEN_HOME").value_or("") : flags.home;
+}
+
+Path config_file_of(const Environment& environment, const FolderFlags& flags) {
+  const std::string folder = flags.config_dir.empty() ? home_of(environment, flags) : flags.config_dir;
+  return (folder.empty() ? default_folder(environment, Folder::config) : environment.resolve(folder)) / "config.json";
+}
+
 Settings load_settings(const Environment& environment, const FolderFlags& flags) {
   Settings settings;
-  const std::string home = flags.home.empty() ? environment.get("LUMEN_HOME").value_or("") : flags.home;
-  const std::string& config_dir = flags.config_dir.empty() ? home : flags.config_dir;
-  settings.config_file =
-      (config_dir.empty() ? default_folder(environment, Folder::config) : environment.resolve(config_dir)) /
-      "config.json";
+  const std::string home = home_of(environment, flags);
+  settings.config_file = config_file_of(environment, flags);
   settings.data_dir = home.empty() ? default_folder(environment, Folder::data) : environment.resolve(home);
 
   const Json config = read_config(settings.config_file);

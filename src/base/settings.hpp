@@ -39,6 +39,12 @@ inline constexpr int k_max_brief_tokens = 20000;
 
 std::span<const Setting> all_settings();
 
+// What --home or else LUMEN_HOME says, as typed; empty if neither is given.
+std::string home_of(const Environment& environment, const FolderFlags& flags);
+
+// Reads nothing.
+Path config_file_of(const Environment& environment, const FolderFlags& flags);
+
 // Throws, naming the file or variable and the key, if a value cannot be read. Creates nothing.
 Settings load_settings(const Environment& environment, const FolderFlags& flags);
 

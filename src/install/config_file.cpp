@@ -1,0 +1,168 @@
+#include "install/config_file.hpp"
+
+#include "base/diff.hpp"
+#include "base/format.hpp"
+
+#include <thread>
+
+namespace lumen {
+namespace {
+
+using namespace std::chrono_literals;
+
+Path with_suffix(Path file, std::string_view suffix) {
+  return file += to_path(suffix);
+}
+
+Path backup_of(const Path& file) {
+  return with_suffix(file, ".lumen.bak");
+}
+
+// The convention of Node's lock libraries: whoever makes the folder holds the lock, and one left for 10 s is stale.
+class FolderLock {
+public:
+  explicit FolderLock(Path folder) : m_folder(std::move(folder)) {
+    const auto deadline = std::chrono::steady_clock::now() + 12s;
+    while (!fs::create_directory(m_folder)) {
+      std::error_code released;
+      const auto touched = fs::last_write_time(m_folder, released);
+      if (std::chrono::steady_clock::now() > deadline) {
+        fail(ErrorCode::busy, "the client holds {}; quit the client and try again", to_utf8(m_folder));
+      }
+      if (!released && fs::file_time_type::clock::now() - touched > 10s) {
+        fs::remove(m_folder, released);
+      }
+      std::this_thread::sleep_for(10ms);
+    }
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() {
+    std::error_code ignored;
+    fs::remove(m_folder, ignored);
+  }
+
+private:
+  Path m_folder;
+};
+
+Document without_lumen(Document document, const Parts& parts, const Wiring& wiring) {
+  remove_parts(document, parts, wiring, Json());
+  return document;
+}
+
+bool is_blank(const Document& document) {
+  return document.text().find_first_not_of("{} \t\r\n") == std::string_view::npos;
+}
+
+std::optional<Document> read_backup(const Path& file) {
+  try {
+    const auto text = fs::is_symlink(backup_of(file)) ? std::nullopt : read_file(backup_of(file));
+    return text ? std::optional(Document(*text, syntax_of(file))) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+// Whether nothing but Lumen's parts has changed since the backup. Taking the parts out cannot tell whether a table was
+// empty or absent before, or how the empty one was spelt; so both texts go the same way, in and out again.
+bool is_original(const Document& backup, const Document& current, const Parts& all, const Wiring& wiring) {
+  const auto in_and_out = [&](Document document) {
+    add_parts(document, all, wiring);
+    return without_lumen(std::move(document), all, wiring).text();
+  };
+  try {
+    return without_lumen(backup, all, wiring).text() == backup.text() && in_and_out(backup) == in_and_out(current);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void write_change(const Path& file, const FileChange& change, const WriteRules& rules) {
+  if (change.before && (fs::status(file).permissions() & fs::perms::owner_write) == fs::perms::none) {
+    fail(ErrorCode::refused, "the file is read-only; make it writable, or make the change that --dry-run shows");
+  }
+  const Path backup = backup_of(file);
+  if (change.before && change.backup == FileChange::Backup::write) {
+    // A link by that name, as a cloned repository could hold, must not be written through.
+    if (fs::is_symlink(backup)) {
+      fs::remove(backup);
+    }
+    replace_file(backup, *change.before);
+  }
+  if (read_file(file) != change.before) {
+    fail(ErrorCode::busy, "another program is writing the file; quit the client and try again");
+  }
+  if (change.after) {
+    replace_file(file, *change.after, fs::perms(rules.is_shared ? 0644 : 0600));
+  } else {
+    fs::remove(file);
+  }
+  if (change.backup == FileChange::Backup::remove) {
+    fs::remove(backup);
+  }
+}
+
+} // namespace
+
+FileChange plan_change(const Path& file, InstallAction action, const Parts& all, const Parts& chosen,
+                       const Wiring& wiring) {
+  const auto before = read_file(file);
+  const Document current(before.value_or(""), syntax_of(file));
+  const auto backup = before ? read_backup(file) : std::nullopt;
+  Document edited = current;
+  if (action == InstallAction::install) {
+    add_parts(edited, chosen, wiring);
+  } else {
+    remove_parts(edited, chosen, wiring, backup ? without_lumen(*backup, all, wiring).root() : Json());
+  }
+  const std::string after = edited.text();
+  if (after == before.value_or("")) {
+    return {before, before};
+  }
+  const bool is_last_step = action == InstallAction::uninstall && without_lumen(edited, all, wiring).text() == after;
+  if (backup && is_original(*backup, current, all, wiring)) {
+    return is_last_step ? FileChange{before, backup->text(), FileChange::Backup::remove}
+                        : FileChange{before, after, FileChange::Backup::keep};
+  }
+  // A file that never held anything but Lumen's parts is one that Lumen made.
+  if (is_last_step && is_blank(without_lumen(current, all, wiring)) && !fs::is_symlink(file) &&
+      (!backup || is_blank(without_lumen(*backup, all, wiring)))) {
+    return {before, std::nullopt, FileChange::Backup::remove};
+  }
+  return {before, after, FileChange::Backup::write};
+}
+
+FileReport change_file(const Path& file, const WriteRules& rules, const std::function<FileChange()>& plan) {
+  FileReport report{.path = file};
+  try {
+    FileChange change = plan();
+    if (change.after != change.before && rules.mode == WriteMode::write) {
+      rules.is_shared ? static_cast<void>(fs::create_directories(file.parent_path()))
+                      : create_private_folders(file.parent_path());
+      std::optional<FolderLock> lock;
+      if (!rules.lock_suffix.empty()) {
+        lock.emplace(with_suffix(file, rules.lock_suffix));
+        change = read_file(file) == change.before ? change : plan();
+      }
+      write_change(file, change, rules);
+    }
+    report.outcome = change.after == change.before ? FileOutcome::unchanged
+                     : !change.before              ? FileOutcome::created
+                     : !change.after               ? FileOutcome::deleted
+                                                   : FileOutcome::changed;
+    if (report.outcome == FileOutcome::changed && change.backup != FileChange::Backup::remove) {
+      report.backup = backup_of(file);
+    }
+    if (rules.mode == WriteMode::dry_run) {
+      report.diff = unified_diff(change.before.value_or(""), change.after.value_or(""), DiffDetail::changes_only);
+    }
+  } catch (const Error& error) {
+    report.error = error.what();
+  } catch (const fs::filesystem_error& error) {
+    report.error = fill("cannot change {}: {}", to_utf8(error.path1()), error.code().message());
+  }
+  return report;
+}
+
+} // namespace lumen

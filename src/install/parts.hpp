@@ -1,0 +1,35 @@
+#pragma once
+
+#include "install/descriptor.hpp"
+#include "install/launch.hpp"
+
+// Lumen's parts of a client's config file: its server entry, its approved tools and its hooks.
+namespace lumen {
+
+// Those that one file holds.
+struct Parts {
+  const ServerSpec* server = nullptr;
+  const ApprovalSpec* approvals = nullptr;
+  const HookSpec* hooks = nullptr;
+};
+
+// What the parts are filled in with.
+struct Wiring {
+  std::string client;
+  Strings command;
+  Shell shell = Shell::posix;
+  Strings tools;
+};
+
+Json server_entry(const ServerSpec& server, const Wiring& wiring);
+
+// The command of Lumen's entry. Nullopt if there is no entry, and empty if it starts no program.
+std::optional<Strings> recorded_command(const Document& document, const ServerSpec& server);
+
+// Adds the parts, or brings them up to date. What the user has added to them, or has decided about a tool, stays.
+void add_parts(Document& document, const Parts& parts, const Wiring& wiring);
+
+// Also removes the tables and lists that this leaves empty, unless `original` has them.
+void remove_parts(Document& document, const Parts& parts, const Wiring& wiring, const Json& original);
+
+} // namespace lumen
