@@ -13,3 +13,10 @@
 #define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 #pragma pop_macro("NDEBUG")
+
+namespace lumen {
+
+// Throws with the cause and its line.
+toml::table parse_toml(std::string_view text);
+
+} // namespace lumen

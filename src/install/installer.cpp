@@ -2,9 +2,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/uri.hpp"
 #include "install/config_file.hpp"
 #include "install/places.hpp"
-#include "install/uri.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include "base/lines.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "install/uri.hpp"
+#include "base/uri.hpp"
 
 #include <array>
 
@@ -26,7 +26,7 @@ bool take_prefix(std::string_view& text, std::string_view lower_case_prefix) {
 
 std::optional<WindowsPath> parse_windows_path(std::string_view written) {
   const bool is_uri = take_prefix(written, "file:") || take_prefix(written, "vscode-remote:");
-  const std::string slashed = replace_all(is_uri ? percent_decode(written) : std::string(written), "\\", "/");
+  const std::string slashed = replace_all(is_uri ? percent_decoded(written) : std::string(written), "\\", "/");
   std::string_view text = slashed;
   take_prefix(text, "//?/");
   const size_t slashes = std::min(text.find_first_not_of('/'), text.size());

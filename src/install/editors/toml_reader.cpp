@@ -1,11 +1,8 @@
 #include "base/format.hpp"
+#include "base/toml.hpp"
 #include "install/editors/formats.hpp"
 
-// Codex reads TOML 1.1, which allows line breaks in inline tables.
-#define TOML_ENABLE_UNRELEASED_FEATURES 1
-#define TOML_ENABLE_FORMATTERS 0
 #include <nlohmann/json.hpp>
-#include <toml++/toml.h>
 
 #include <cmath>
 
@@ -47,11 +44,7 @@ Json to_json(const toml::node& node, int depth) {
 } // namespace
 
 Json read_toml(std::string_view text) {
-  try {
-    return to_json(toml::parse(text), 0);
-  } catch (const toml::parse_error& error) {
-    fail(ErrorCode::invalid, "invalid TOML at line {}: {}", error.source().begin.line, error.description());
-  }
+  return to_json(parse_toml(text), 0);
 }
 
 } // namespace lumen

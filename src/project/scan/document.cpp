@@ -19,9 +19,6 @@ constexpr int k_max_depth = 8;
 // Aliases let a small YAML file stand for an enormous one.
 constexpr size_t k_max_yaml_bytes = size_t{4} << 20U;
 
-// toml++ recurses once for each part of a dotted key.
-constexpr ptrdiff_t k_max_dots_in_line = 500;
-
 Value from_json(std::string name, const Json& json, int depth) {
   Value value{.name = std::move(name), .text = json.is_boolean() ? dump_json(json) : ""};
   if (json.is_string()) {
@@ -60,19 +57,6 @@ Value from_yaml(const std::string& name, const YAML::Node& node, int depth, size
                                           : from_yaml("", *child, depth + 1, bytes));
   }
   return value;
-}
-
-Value parse_toml(std::string_view text) {
-  for (const std::string_view line : split(text, '\n')) {
-    if (std::ranges::count(line, '.') > k_max_dots_in_line) {
-      fail(ErrorCode::invalid, "a line is past the limit of {} dots", k_max_dots_in_line);
-    }
-  }
-  try {
-    return from_toml("", toml::parse(text), 0);
-  } catch (const toml::parse_error& error) {
-    fail(ErrorCode::invalid, "invalid TOML at line {}: {}", error.source().begin.line, error.description());
-  }
 }
 
 Value parse_yaml(std::string_view text) {
@@ -121,7 +105,7 @@ Value parse_document(std::string_view file, std::string_view text) {
   if (file.ends_with(".xml")) {
     return parse_xml(text);
   }
-  return file.ends_with(".toml") ? parse_toml(text) : parse_yaml(text);
+  return file.ends_with(".toml") ? from_toml("", parse_toml(text), 0) : parse_yaml(text);
 }
 
 } // namespace lumen::scan

@@ -1,4 +1,4 @@
-#include "install/uri.hpp"
+#include "base/uri.hpp"
 
 #include "base/text.hpp"
 
@@ -7,7 +7,7 @@
 
 namespace lumen {
 
-std::string percent_decode(std::string_view text) {
+std::string percent_decoded(std::string_view text) {
   std::string bytes;
   for (size_t at = 0; at < text.size(); ++at) {
     uint8_t byte = 0;
