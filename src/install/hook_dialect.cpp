@@ -28,7 +28,7 @@ HookInput read_input(const Json& payload, const Environment& environment) {
   // Cursor runs a user's hooks in its own folder, so its roots come first.
   for (const char* key : {"workspace_roots", "cwd"}) {
     for (const Json& folder : member(payload, key)) {
-      if (folder.is_string() && folder != "") {
+      if (folder.is_string() && !folder.get<std::string>().empty()) {
         input.folders.push_back(from_windows_path(folder.get<std::string>(), environment));
       }
     }
