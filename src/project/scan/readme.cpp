@@ -29,7 +29,9 @@ std::string plain_text(std::string_view line) {
     in_code ^= rest[0] == '`';
     if (in_code) {
       text += rest[0];
-    } else if (rest[0] == '<' && rest.size() > 1 && rest[1] != ' ') {
+      continue;
+    }
+    if (rest[0] == '<' && rest.size() > 1 && rest[1] != ' ') {
       skip_to('>');
     } else if (rest.starts_with("![")) {
       at += std::min(rest.find(']'), rest.size()) - 1;

@@ -84,9 +84,10 @@ bool Tree::is_ignored(const std::string& folder, std::string_view name) const {
 }
 
 bool Tree::spend(size_t cost) {
-  if (m_spent <= k_budget && (m_spent += cost) > k_budget) {
+  if (m_spent <= k_budget && m_spent + cost > k_budget) {
     m_warnings.emplace_back("the project is too large to scan whole; some packages are left out");
   }
+  m_spent += cost;
   return m_spent <= k_budget;
 }
 

@@ -1,0 +1,230 @@
+#include "base/text.hpp"
+#include "memory/evidence.hpp"
+#include "memory/evidence/contradiction.hpp"
+
+#include <algorithm>
+
+namespace lumen {
+namespace evidence {
+namespace {
+
+// Cosines of all-MiniLM-L6-v2.
+constexpr float k_related_cosine = 0.25F;
+constexpr float k_related_by_word_cosine = 0.15F; // With a word in common.
+constexpr float k_same_topic_cosine = 0.4F;
+constexpr float k_same_meaning_cosine = 0.6F;
+constexpr float k_same_fact_cosine = 0.78F;
+
+constexpr size_t k_max_claims_of_shorter = 100;
+constexpr size_t k_max_claims_of_longer = 5000;
+constexpr size_t k_max_partners = 4;
+
+// Up to this many claims, a note is about one thing, and its cosine speaks for each of them.
+constexpr size_t k_short_note_claims = 3;
+
+struct Note {
+  std::vector<Claim> claims; // The content's, then the title if it is one of its own.
+  std::vector<size_t> topic;
+  bool has_title = false;
+  bool is_whole = true; // The claims hold all that it says.
+
+  Note(const Statement& statement, size_t most) {
+    std::vector<Sentence> sentences = split_sentences(statement.content);
+    is_whole = sentences.size() <= most && statement.content.find("```") == std::string_view::npos &&
+               statement.content.find("~~~") == std::string_view::npos;
+    sentences.resize(std::min(sentences.size(), most));
+    std::string_view title = trim(statement.title);
+    title.remove_suffix(title.ends_with("…") ? std::string_view("…").size() : 0);
+    const std::string_view opening = sentences.empty() ? "" : sentences[0].text;
+    has_title = !one_line(prefix(statement.content, title.size() * 2)).starts_with(one_line(title)) &&
+                !opening.starts_with(title);
+    if (has_title) {
+      sentences.push_back({title});
+    }
+    claims.reserve(sentences.size());
+    for (const Sentence& sentence : sentences) {
+      claims.push_back(read_claim(sentence));
+      topic.insert(topic.end(), claims.back().topic.begin(), claims.back().topic.end());
+      is_whole &= !claims.back().is_cut;
+    }
+    std::ranges::sort(topic);
+    topic.erase(std::ranges::unique(topic).begin(), topic.end());
+    // Under the title "Upload limit", "10 MB" is about that.
+    for (Claim& claim : claims) {
+      if (has_title && claim.topic.empty() && claims.size() == 2) {
+        claim.topic = claims.back().topic;
+      }
+    }
+  }
+
+  // The heading or title that a claim stands under.
+  const Claim* context_of(const Claim& claim) const {
+    const Claim* context = claim.heading > 0 ? &claims[claim.heading - 1] : has_title ? &claims.back() : nullptr;
+    return context == &claim ? nullptr : context;
+  }
+};
+
+struct Match {
+  const Claim* older = nullptr;
+  const Claim* newer = nullptr;
+  double score = 0;
+  bool is_apart = false; // They stand under titles or headings that name two things.
+  bool is_restated = false;
+};
+
+double dice(const std::vector<size_t>& a, const std::vector<size_t>& b) {
+  return 2.0 * static_cast<double>(count_shared(a, b)) / static_cast<double>(std::max<size_t>(a.size() + b.size(), 1));
+}
+
+class Judge {
+public:
+  Judge(const Statement& older, const Statement& newer, std::optional<float> cosine)
+      : m_older(older, older.content.size() < newer.content.size() ? k_max_claims_of_shorter : k_max_claims_of_longer),
+        m_newer(newer, older.content.size() < newer.content.size() ? k_max_claims_of_longer : k_max_claims_of_shorter),
+        m_cosine(cosine), m_shared(count_shared(m_older.topic, m_newer.topic)) {
+    for (const Claim& claim : m_newer.claims) {
+      if (const auto alike = most_alike(claim); !alike.empty()) {
+        m_matches.push_back(alike[0]);
+      }
+    }
+    std::ranges::stable_sort(m_matches, std::greater(), &Match::score);
+    m_matches.resize(std::min(m_matches.size(), k_max_claims_of_shorter));
+    for (Match& match : m_matches) {
+      match = partner_of(*match.newer);
+    }
+  }
+
+  Judgement decide() const {
+    const std::string_view passage = m_matches.empty() ? "" : m_matches[0].older->text;
+    if (auto conflict = find_conflict()) {
+      return std::move(*conflict);
+    }
+    if (is_duplicate()) {
+      return {Relation::duplicate, "says the same", passage};
+    }
+    if (m_cosine && *m_cosine >= k_related_cosine) {
+      return {Relation::related, "close in meaning", passage};
+    }
+    return shares_enough_words() ? Judgement{Relation::related, "shares its key words", passage} : Judgement{};
+  }
+
+private:
+  // The few older claims with most words in common, best first.
+  std::vector<Match> most_alike(const Claim& claim) const {
+    std::vector<Match> alike;
+    for (const Claim& candidate : m_older.claims) {
+      const double score = dice(claim.topic, candidate.topic);
+      if (score > (alike.size() < k_max_partners ? 0 : alike.back().score)) {
+        alike.insert(std::ranges::upper_bound(alike, score, std::greater(), &Match::score),
+                     {&candidate, &claim, score});
+        alike.resize(std::min(alike.size(), k_max_partners));
+      }
+    }
+    return alike;
+  }
+
+  // Of those, one under the same heading comes first, and then one that says the same.
+  Match partner_of(const Claim& claim) const {
+    std::vector<Match> alike = most_alike(claim);
+    for (Match& match : alike) {
+      match.is_apart = have_two_contexts(*match.older, claim);
+      match.is_restated = match.score > 0.5 && restates({*match.older, claim, Support::none});
+    }
+    return std::ranges::max(alike, {}, [](const Match& match) {
+      return std::tuple(match.score > 0.5 && !match.is_apart, match.is_restated, match.score);
+    });
+  }
+
+  double coverage() const {
+    return static_cast<double>(m_shared) /
+           static_cast<double>(std::max<size_t>(std::min(m_older.topic.size(), m_newer.topic.size()), 1));
+  }
+
+  bool shares_enough_words() const {
+    const double best = m_matches.empty() ? 0 : m_matches[0].score;
+    return coverage() >= 0.15 && best >= 0.12 && (!m_cosine || *m_cosine >= k_related_by_word_cosine || best >= 0.4);
+  }
+
+  bool have_two_contexts(const Claim& older, const Claim& newer) const {
+    const Claim* old_context = m_older.context_of(older);
+    const Claim* new_context = m_newer.context_of(newer);
+    if (old_context == nullptr && new_context == nullptr) {
+      return false;
+    }
+    const Comparison contexts(old_context != nullptr ? *old_context : older,
+                              new_context != nullptr ? *new_context : newer, Support::none);
+    return std::ranges::any_of(contexts.only_older, [&](const Term* a) {
+      return std::ranges::any_of(contexts.only_newer, [&](const Term* b) {
+        const bool are_scopes = a->sense.rivalry == Rivalry::scope && a->sense.family == b->sense.family;
+        // "Billing service" and "Search service", where neither is the value that the sentences differ in.
+        const bool are_things = old_context != nullptr && new_context != nullptr && !a->quantity && !b->quantity &&
+                                contexts.likeness(1) >= 1 && !older.has(*a) && !newer.has(*b);
+        return are_scopes || are_things;
+      });
+    });
+  }
+
+  Support support() const {
+    using enum Support;
+    if (std::max(m_older.claims.size(), m_newer.claims.size()) > k_short_note_claims) {
+      return none;
+    }
+    if (!m_cosine) {
+      return m_shared >= 2 && coverage() >= 0.4 ? topic : coverage() >= 0.25 ? brevity : none;
+    }
+    // With more sentences, less of the likeness is owed to any one.
+    const float cosine = *m_cosine - (m_older.claims.size() + m_newer.claims.size() > 4 ? 0.2F : 0);
+    return cosine >= k_same_meaning_cosine ? meaning
+           : cosine >= k_same_topic_cosine ? topic
+           : cosine >= k_related_cosine    ? brevity
+                                           : none;
+  }
+
+  std::optional<Judgement> find_conflict() const {
+    const size_t fewest = std::min(m_older.claims.size(), m_newer.claims.size());
+    // Long notes on different things share stock sentences, such as a line of a form or of a log.
+    if (fewest > k_short_note_claims && coverage() < 0.6) {
+      return std::nullopt;
+    }
+    for (const Match& match : m_matches) {
+      // "Meeting 3" and "Meeting 4" head two notes, unless those go on alike.
+      const bool are_labels = !match.older->has_verb && !match.newer->has_verb && fewest > 1 && coverage() < 0.6;
+      if (match.is_restated || match.is_apart || are_labels) {
+        continue;
+      }
+      if (auto reason = find_contradiction({*match.older, *match.newer, support()})) {
+        return Judgement{Relation::conflict, std::move(*reason), match.older->text};
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool is_duplicate() const {
+    const bool may_be_reworded =
+        m_newer.claims.size() <= 2 && m_older.claims.size() <= 2 && m_cosine >= k_same_fact_cosine;
+    const auto says_nothing_new = [&](const Match& match) {
+      return !match.is_apart &&
+             (match.is_restated || (may_be_reworded && rewords({*match.older, *match.newer, support()})));
+    };
+    return m_newer.is_whole && !m_matches.empty() && m_matches.size() == m_newer.claims.size() &&
+           std::ranges::all_of(m_matches, says_nothing_new);
+  }
+
+  Note m_older;
+  Note m_newer;
+  std::optional<float> m_cosine;
+  size_t m_shared;
+  std::vector<Match> m_matches; // For each newer claim the older one most like it, best first.
+};
+
+} // namespace
+} // namespace evidence
+
+Judgement judge(const Statement& older, const Statement& newer, std::optional<float> cosine) {
+  if (trim(older.content) == trim(newer.content) && trim(older.title) == trim(newer.title)) {
+    return {Relation::duplicate, "the same text", older.title};
+  }
+  return evidence::Judge(older, newer, cosine).decide();
+}
+
+} // namespace lumen
