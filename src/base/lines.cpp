@@ -13,6 +13,8 @@
 namespace lumen {
 namespace {
 
+constexpr size_t k_kept_end = 256;
+
 bool append_chunk(const ByteSource& source, std::string& buffer) {
   std::array<char, 32768> chunk;
   const size_t size = source(chunk);
@@ -123,8 +125,8 @@ std::optional<Line> LineReader::next() {
   size_t end = m_buffer.find('\n', m_begin);
   while (end == std::string::npos) {
     m_buffer.erase(0, std::exchange(m_begin, 0));
-    if (m_buffer.size() > m_limit + 1) {
-      m_buffer.resize(m_limit);
+    if (m_buffer.size() > m_limit + k_kept_end) {
+      m_buffer.erase(m_limit, m_buffer.size() - m_limit - k_kept_end);
       is_cut = true;
     }
     const size_t searched = m_buffer.size();
@@ -139,7 +141,7 @@ std::optional<Line> LineReader::next() {
   std::string_view text = std::string_view(m_buffer).substr(m_begin, end - m_begin);
   m_begin = std::min(end + 1, m_buffer.size());
   text.remove_suffix(text.ends_with('\r') ? 1 : 0);
-  return Line{text.substr(0, m_limit), is_cut || text.size() > m_limit};
+  return Line{text, is_cut || text.size() > m_limit};
 }
 
 } // namespace lumen

@@ -29,10 +29,10 @@ std::optional<std::string> read_text_file(const Path& path, size_t limit = size_
 
 struct Line {
   std::string_view text; // Without its line ending. Valid until the next line is read.
-  bool is_cut = false;   // The line was past the limit, and `text` is only its start.
+  bool is_cut = false;   // The line was past the limit, and `text` may lack its middle.
 };
 
-// Splits a source of any size into lines, holding at most `limit` bytes of one.
+// Splits a source of any size into lines, holding little more than `limit` bytes of one.
 class LineReader {
 public:
   LineReader(ByteSource source, size_t limit) : m_source(std::move(source)), m_limit(limit) {}

@@ -62,7 +62,7 @@ size_t read_input(std::span<char> buffer) {
 }
 
 bool wait_for_input(std::chrono::milliseconds limit) {
-  return wait_for(STDIN_FILENO, POLLIN, static_cast<int>(limit.count()));
+  return wait_for(STDIN_FILENO, POLLIN, std::max(0, static_cast<int>(limit.count())));
 }
 
 void reserve_streams_for_protocol() {

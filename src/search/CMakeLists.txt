@@ -1,1 +1,1 @@
-lumen_layer(search USES store)
+lumen_layer(search USES store encoder)

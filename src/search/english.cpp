@@ -1,12 +1,11 @@
 // Stems and stop words.
 #include "base/format.hpp"
-#include "base/text.hpp"
+#include "base/word_list.hpp"
 #include "search/fts5.hpp"
 #include "search/tokenizer.hpp"
 
 #include <algorithm>
 #include <memory>
-#include <unordered_set>
 
 namespace lumen {
 namespace {
@@ -47,13 +46,13 @@ private:
 };
 
 // "don" and its like are what is left of "don't".
-constexpr std::string_view k_stop_words =
+constexpr WordList k_stop_words(
     "a about after again all also am an and any anything are aren as at be because been before being both but by can "
     "cannot could couldn did didn do does doesn doing don during each for from had hadn has hasn have haven having he "
     "her here hers him his how i if in into is isn it its itself just me might more most much must my no nor not of "
     "on once only or other our ours own please same shall she should shouldn so some something such than that the "
     "their theirs them then there these they this those through to too until us very was wasn we were weren what when "
-    "where whether which while who whom whose why will with would wouldn you your yours";
+    "where whether which while who whom whose why will with would wouldn you your yours");
 
 } // namespace
 
@@ -66,11 +65,7 @@ std::string stem(std::string_view folded_word) {
 }
 
 bool is_stop_word(std::string_view folded_word) {
-  static const auto words = [] {
-    const auto list = split(k_stop_words, ' ');
-    return std::unordered_set<std::string_view>(list.begin(), list.end());
-  }();
-  return words.contains(folded_word);
+  return k_stop_words.has(folded_word);
 }
 
 } // namespace lumen

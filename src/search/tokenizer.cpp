@@ -67,7 +67,8 @@ bool is_alphanumeric(Class kind) {
 
 class Tokenizer {
 public:
-  Tokenizer(std::string_view text, const std::function<void(const Token&)>& visit) : m_text(text), m_visit(visit) {}
+  Tokenizer(std::string_view text, const std::function<void(const WordToken&)>& visit, const Initials& initials)
+      : m_text(text), m_visit(visit), m_initials(initials) {}
 
   void run() {
     while (m_at < m_text.size()) {
@@ -78,7 +79,7 @@ public:
         read_unspaced();
       } else {
         if (kind == Class::symbol) {
-          emit(Token::Kind::word, m_text.substr(m_at, end - m_at), m_at, end);
+          emit(WordToken::Kind::word, m_text.substr(m_at, end - m_at), m_at, end);
         }
         m_at = end;
       }
@@ -180,13 +181,15 @@ private:
       const std::string_view rest = m_text.substr(m_at);
       m_parts.back().end = m_at += rest.starts_with("++") ? 2 : rest.starts_with('#') ? 1 : 0;
     }
-    if (m_parts.size() > 1 && m_at - begin <= k_longest_term) {
+    if (m_parts.size() > 1 && m_at - begin <= k_longest_term && may_be_wanted(begin)) {
       std::string whole(m_text.substr(begin, m_at - begin));
       std::erase_if(whole, [](char byte) { return byte == '_' || byte == '-'; });
-      emit(Token::Kind::compound, fold(whole), begin, m_at);
+      emit(WordToken::Kind::compound, fold(whole), begin, m_at);
     }
     for (const Part& part : m_parts) {
-      emit(Token::Kind::word, fold(m_text.substr(part.begin, part.end - part.begin)), part.begin, part.end);
+      if (may_be_wanted(part.begin)) {
+        emit(WordToken::Kind::word, fold(m_text.substr(part.begin, part.end - part.begin)), part.begin, part.end);
+      }
     }
     skip_contraction();
   }
@@ -199,21 +202,26 @@ private:
     const std::string folded = fold(m_text.substr(begin, m_at - begin));
     const std::string_view run = folded;
     // Folding seldom changes a run's length. Where it does, the offsets are only near.
-    const auto emit_range = [&](Token::Kind kind, size_t from, size_t to) {
+    const auto emit_range = [&](WordToken::Kind kind, size_t from, size_t to) {
       emit(kind, run.substr(from, to - from), std::min(begin + from, m_at), std::min(begin + to, m_at));
     };
     for (size_t previous = 0, at = 0; at < run.size();) {
       const size_t current = at;
       next_character(run, at);
-      emit_range(current == 0 && at == run.size() ? Token::Kind::word : Token::Kind::letter, current, at);
+      emit_range(current == 0 && at == run.size() ? WordToken::Kind::word : WordToken::Kind::letter, current, at);
       if (current > 0) {
-        emit_range(Token::Kind::word, previous, at);
+        emit_range(WordToken::Kind::word, previous, at);
       }
       previous = current;
     }
   }
 
-  void emit(Token::Kind kind, std::string_view word, size_t begin, size_t end) {
+  bool may_be_wanted(size_t begin) const {
+    const auto byte = static_cast<unsigned char>(m_text[begin]);
+    return byte >= 0x80 || m_initials[byte | 0x20U]; // That bit makes a letter small, and digits have it.
+  }
+
+  void emit(WordToken::Kind kind, std::string_view word, size_t begin, size_t end) {
     word = prefix(word, k_longest_term);
     if (!word.empty()) {
       m_visit({kind, word, stem(word), begin, end});
@@ -221,15 +229,16 @@ private:
   }
 
   std::string_view m_text;
-  const std::function<void(const Token&)>& m_visit;
+  const std::function<void(const WordToken&)>& m_visit;
+  const Initials& m_initials;
   size_t m_at = 0;
   std::vector<Part> m_parts;
 };
 
 } // namespace
 
-void tokenize(std::string_view text, const std::function<void(const Token&)>& visit) {
-  Tokenizer(text, visit).run();
+void tokenize(std::string_view text, const std::function<void(const WordToken&)>& visit, const Initials& initials) {
+  Tokenizer(text, visit, initials).run();
 }
 
 } // namespace lumen

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -8,7 +9,7 @@
 // A change to what it yields needs a new index version.
 namespace lumen {
 
-struct Token {
+struct WordToken {
   enum class Kind {
     word,     // A word, or one part of a compound. In unspaced scripts, two neighbouring characters.
     compound, // `parseHttpDate`, `parse_http_date` or `rate-limit` as a whole. Its parts follow.
@@ -22,8 +23,13 @@ struct Token {
   size_t end;
 };
 
-// The token's views last until `visit` returns.
-void tokenize(std::string_view text, const std::function<void(const Token&)>& visit);
+// A set of first bytes of terms.
+using Initials = std::bitset<256>;
+
+// The token's views last until `visit` returns. A caller that looks for certain terms saves time by naming their
+// initials, and may then not be shown the others.
+void tokenize(std::string_view text, const std::function<void(const WordToken&)>& visit,
+              const Initials& initials = ~Initials());
 
 // Porter's stem of an English word. Other words come back as they are.
 std::string stem(std::string_view folded_word);

@@ -5,17 +5,25 @@
 
 namespace lumen {
 
-void Store::for_each_row(Order order, const std::function<bool(Row)>& visit) {
+void Store::for_each_row(Order order, const std::function<bool(Row, SortKey)>& visit) {
   constexpr std::array<std::string_view, k_order_names.size()> queries{
-      "SELECT row FROM memories ORDER BY updated_at DESC, row DESC",
-      "SELECT row FROM memories ORDER BY created_at DESC, row DESC",
-      "SELECT row FROM memories ORDER BY created_at, row",
-      "SELECT row FROM memories ORDER BY importance DESC, updated_at DESC, row DESC",
-      "SELECT row FROM (SELECT row FROM usage ORDER BY access_count DESC, row DESC LIMIT -1) UNION ALL "
-      "SELECT row FROM (SELECT row FROM memories WHERE row NOT IN (SELECT row FROM usage) "
-      "ORDER BY updated_at DESC, row DESC LIMIT -1)",
+      "SELECT row, updated_at, 0 FROM memories ORDER BY updated_at DESC, row DESC",
+      "SELECT row, created_at, 0 FROM memories ORDER BY created_at DESC, row DESC",
+      "SELECT row, -created_at, 0 FROM memories ORDER BY created_at, row",
+      "SELECT row, importance, updated_at FROM memories ORDER BY importance DESC, updated_at DESC, row DESC",
+      "SELECT row, access_count, 0 FROM usage ORDER BY access_count DESC, row DESC",
   };
-  for (Statement rows = m_database.query(queries.at(static_cast<size_t>(order))); rows.step() && visit(rows.row(0));) {
+  const auto visit_all = [&](std::string_view sql) {
+    for (SqlStatement rows = m_database.query(sql); rows.step();) {
+      if (!visit(rows.row(0), {rows.integer(1), rows.integer(2)})) {
+        return false;
+      }
+    }
+    return true;
+  };
+  if (visit_all(queries.at(static_cast<size_t>(order))) && order == Order::used) {
+    visit_all("SELECT row, 0, updated_at FROM memories WHERE row NOT IN (SELECT row FROM usage) "
+              "ORDER BY updated_at DESC, row DESC");
   }
 }
 
@@ -46,7 +54,7 @@ std::vector<Standing> Store::leading(Time now, std::string_view folder, int limi
 
   std::vector<Standing> standings;
   for (const Row row : rows) {
-    Statement found = m_database.query(
+    SqlStatement found = m_database.query(
         "SELECT category, importance, updated_at, access_count, folder FROM memories LEFT JOIN usage USING (row) "
         "WHERE row = ? AND state = 'active' AND ifnull(expires_at > ?, 1)",
         row, now);

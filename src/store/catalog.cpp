@@ -35,7 +35,7 @@ std::vector<Project> Catalog::known_as(AliasKind kind, std::string_view value) {
   return projects(m_database.query("SELECT project FROM aliases WHERE kind = ? AND value = ?", name_of(kind), value));
 }
 
-std::vector<Project> Catalog::projects(Statement ids) {
+std::vector<Project> Catalog::projects(SqlStatement ids) {
   std::vector<Project> found;
   while (ids.step()) {
     if (auto project = find(ids.view(0))) {
@@ -46,12 +46,12 @@ std::vector<Project> Catalog::projects(Statement ids) {
 }
 
 std::optional<Project> Catalog::find(std::string_view id) {
-  Statement found = m_database.query("SELECT name, root_commit, allow_global FROM projects WHERE id = ?", id);
+  SqlStatement found = m_database.query("SELECT name, root_commit, allow_global FROM projects WHERE id = ?", id);
   if (!found.step()) {
     return std::nullopt;
   }
   Project project{std::string(id), found.text(0), found.text(1), found.integer(2) != 0};
-  Statement aliases = m_database.query("SELECT kind, value, identity FROM aliases WHERE project = ?", id);
+  SqlStatement aliases = m_database.query("SELECT kind, value, identity FROM aliases WHERE project = ?", id);
   while (aliases.step()) {
     project.aliases.push_back({from_name<AliasKind>(k_alias_kind_names, aliases.view(0)).value_or(AliasKind::name),
                                aliases.text(1), aliases.text(2)});

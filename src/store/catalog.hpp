@@ -44,7 +44,7 @@ public:
   void remove(std::string_view id);
 
 private:
-  std::vector<Project> projects(Statement ids);
+  std::vector<Project> projects(SqlStatement ids);
 
   Database m_database;
 };

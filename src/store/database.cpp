@@ -157,7 +157,7 @@ void Database::exec(const char* sql) {
   check(sqlite3_exec(m_handle, sql, nullptr, nullptr, nullptr));
 }
 
-Statement Database::prepare(std::string_view sql) {
+SqlStatement Database::prepare(std::string_view sql) {
   auto shelf = m_statements.find(sql);
   if (shelf == m_statements.end()) {
     shelf = m_statements.emplace(sql, nullptr).first;

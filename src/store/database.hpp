@@ -22,10 +22,10 @@ using Bytes = std::span<const std::byte>;
 
 // One use of a prepared statement, which is reset when this ends. Bound values are copied; what a column returns as
 // a view lasts until the next step.
-class Statement {
+class SqlStatement {
 public:
-  Statement(Statement&& other) noexcept;
-  ~Statement();
+  SqlStatement(SqlStatement&& other) noexcept;
+  ~SqlStatement();
 
   // Each fills the next parameter.
   void bind(std::integral auto value) { bind_integer(static_cast<int64_t>(value)); }
@@ -50,7 +50,7 @@ public:
 
 private:
   friend class Database;
-  Statement(Database& database, sqlite3_stmt* handle, sqlite3_stmt** shelf);
+  SqlStatement(Database& database, sqlite3_stmt* handle, sqlite3_stmt** shelf);
   void bind_integer(int64_t value);
 
   Database& m_database;
@@ -89,8 +89,8 @@ public:
   void exec(const char* sql);
 
   template <typename... Values>
-  Statement query(std::string_view sql, const Values&... values) {
-    Statement statement = prepare(sql);
+  SqlStatement query(std::string_view sql, const Values&... values) {
+    SqlStatement statement = prepare(sql);
     (statement.bind(values), ...);
     return statement;
   }
@@ -105,14 +105,14 @@ public:
   // The first column of the first row, or 0.
   template <typename... Values>
   int64_t number(std::string_view sql, const Values&... values) {
-    Statement statement = query(sql, values...);
+    SqlStatement statement = query(sql, values...);
     return statement.step() ? statement.integer(0) : 0;
   }
 
   template <typename... Values>
   std::vector<Row> rows(std::string_view sql, const Values&... values) {
     std::vector<Row> found;
-    for (Statement statement = query(sql, values...); statement.step();) {
+    for (SqlStatement statement = query(sql, values...); statement.step();) {
       found.push_back(statement.row(0));
     }
     return found;
@@ -131,7 +131,7 @@ private:
   void connect_for_reading(int failure);
   void choose_journal(Journal journal);
   void migrate(Migrations migrations);
-  Statement prepare(std::string_view sql);
+  SqlStatement prepare(std::string_view sql);
   int64_t changes() const;
   bool has_moved() const;
   std::string describe(int code) const;

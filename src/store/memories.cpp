@@ -18,7 +18,7 @@ namespace {
 
 constexpr int k_row_column = 21;
 
-Memory read_memory(const Statement& from) {
+Memory read_memory(const SqlStatement& from) {
   Memory memory{
       .row = from.row(k_row_column),
       .id = from.text(0),
@@ -54,11 +54,19 @@ void write_memory(Database& database, std::string_view sql, const Memory& memory
                memory.source, memory.title, join(memory.tags, "\n"), memory.content, more...);
 }
 
-std::optional<Memory> first_memory(Statement statement) {
+std::optional<Memory> first_memory(SqlStatement statement) {
   return statement.step() ? std::optional(read_memory(statement)) : std::nullopt;
 }
 
-std::vector<std::string> texts(Statement statement) {
+std::vector<Memory> all_memories(SqlStatement statement) {
+  std::vector<Memory> found;
+  while (statement.step()) {
+    found.push_back(read_memory(statement));
+  }
+  return found;
+}
+
+std::vector<std::string> texts(SqlStatement statement) {
   std::vector<std::string> found;
   while (statement.step()) {
     found.push_back(statement.text(0));
@@ -85,18 +93,13 @@ std::optional<Memory> Store::find(std::string_view id) {
   return first_memory(m_database.query(SELECT_MEMORIES "WHERE id = ?", id));
 }
 
-std::optional<Memory> Store::find_by_key(std::string_view key) {
-  return first_memory(m_database.query(SELECT_MEMORIES "WHERE key = ? AND key != '' ORDER BY row DESC", key));
+std::vector<Memory> Store::find_by_key_prefix(std::string_view start) {
+  return all_memories(m_database.query(SELECT_MEMORIES "WHERE key >= ?1 AND key < ?1 || '~' AND key != ''", start));
 }
 
 std::vector<Memory> Store::find_by_text(std::string_view title, std::string_view content) {
-  std::vector<Memory> found;
-  Statement statement = m_database.query(SELECT_MEMORIES "WHERE fingerprint = ?", fingerprint(title, content));
-  while (statement.step()) {
-    if (Memory memory = read_memory(statement); memory.title == title && memory.content == content) {
-      found.push_back(std::move(memory));
-    }
-  }
+  auto found = all_memories(m_database.query(SELECT_MEMORIES "WHERE fingerprint = ?", fingerprint(title, content)));
+  std::erase_if(found, [&](const Memory& memory) { return memory.title != title || memory.content != content; });
   return found;
 }
 
@@ -127,11 +130,11 @@ void Store::add_revision(const Revision& revision, int64_t seq) {
                revision.memory, revision.memory.row, revision.change_set, revision.changed_at, seq);
 }
 
-std::vector<Revision> Store::revisions(Row row, int limit) {
+std::vector<Revision> Store::revisions(Row row, int last, int limit) {
   std::vector<Revision> found;
-  Statement statement = m_database.query(
-      "SELECT " COLUMNS ", row, change_set, changed_at FROM revisions WHERE row = ? ORDER BY revision DESC LIMIT ?",
-      row, limit);
+  SqlStatement statement = m_database.query("SELECT " COLUMNS ", row, change_set, changed_at FROM revisions "
+                                            "WHERE row = ? AND revision <= ? ORDER BY revision DESC LIMIT ?",
+                                            row, last, limit);
   while (statement.step()) {
     found.push_back({read_memory(statement), statement.text(k_row_column + 1), statement.time(k_row_column + 2)});
   }

@@ -14,9 +14,9 @@ CREATE TABLE store (
   retired       INTEGER NOT NULL, -- set before the file is merged, moved or removed
   index_version INTEGER NOT NULL,
   active        INTEGER NOT NULL, -- how many memories are in that state
-  project       TEXT NOT NULL     -- the catalog's record of this project, from which the catalog can be rebuilt
+  project       BLOB NOT NULL     -- the catalog's record of this project, from which the catalog can be rebuilt
 ) STRICT;
-INSERT INTO store VALUES (0, 0, 0, 0, 0, '');
+INSERT INTO store VALUES (0, 0, 0, 0, 0, x'');
 
 CREATE TABLE memories (
   row           INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -6,14 +6,14 @@
 
 namespace lumen {
 
-Statement::Statement(Database& database, sqlite3_stmt* handle, sqlite3_stmt** shelf)
+SqlStatement::SqlStatement(Database& database, sqlite3_stmt* handle, sqlite3_stmt** shelf)
     : m_database(database), m_handle(handle), m_shelf(shelf) {}
 
-Statement::Statement(Statement&& other) noexcept
+SqlStatement::SqlStatement(SqlStatement&& other) noexcept
     : m_database(other.m_database), m_handle(std::exchange(other.m_handle, nullptr)), m_shelf(other.m_shelf),
       m_bound(other.m_bound) {}
 
-Statement::~Statement() {
+SqlStatement::~SqlStatement() {
   if (m_handle != nullptr) {
     sqlite3_reset(m_handle);
     sqlite3_clear_bindings(m_handle);
@@ -22,25 +22,25 @@ Statement::~Statement() {
   }
 }
 
-void Statement::bind_integer(int64_t value) {
+void SqlStatement::bind_integer(int64_t value) {
   m_database.check(sqlite3_bind_int64(m_handle, ++m_bound, value));
 }
 
-void Statement::bind(double value) {
+void SqlStatement::bind(double value) {
   m_database.check(sqlite3_bind_double(m_handle, ++m_bound, value));
 }
 
-void Statement::bind(std::string_view value) {
+void SqlStatement::bind(std::string_view value) {
   // A null pointer would bind NULL.
   const char* text = value.empty() ? "" : value.data();
   m_database.check(sqlite3_bind_text64(m_handle, ++m_bound, text, value.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
-void Statement::bind(Bytes value) {
+void SqlStatement::bind(Bytes value) {
   m_database.check(sqlite3_bind_blob64(m_handle, ++m_bound, value.data(), value.size(), SQLITE_TRANSIENT));
 }
 
-void Statement::bind(const std::optional<Time>& value) {
+void SqlStatement::bind(const std::optional<Time>& value) {
   if (value) {
     bind(*value);
   } else {
@@ -48,34 +48,34 @@ void Statement::bind(const std::optional<Time>& value) {
   }
 }
 
-void Statement::bind_pointer(void* value, const char* type) {
+void SqlStatement::bind_pointer(void* value, const char* type) {
   m_database.check(sqlite3_bind_pointer(m_handle, ++m_bound, value, type, nullptr));
 }
 
-bool Statement::step() {
+bool SqlStatement::step() {
   const int code = sqlite3_step(m_handle);
   m_database.check(code);
   return code == SQLITE_ROW;
 }
 
-bool Statement::is_null(int column) const {
+bool SqlStatement::is_null(int column) const {
   return sqlite3_column_type(m_handle, column) == SQLITE_NULL;
 }
 
-int64_t Statement::integer(int column) const {
+int64_t SqlStatement::integer(int column) const {
   return sqlite3_column_int64(m_handle, column);
 }
 
-double Statement::real(int column) const {
+double SqlStatement::real(int column) const {
   return sqlite3_column_double(m_handle, column);
 }
 
-std::string_view Statement::view(int column) const {
+std::string_view SqlStatement::view(int column) const {
   const Bytes value = bytes(column);
   return {reinterpret_cast<const char*>(value.data()), value.size()};
 }
 
-Bytes Statement::bytes(int column) const {
+Bytes SqlStatement::bytes(int column) const {
   const auto* data = static_cast<const std::byte*>(sqlite3_column_blob(m_handle, column));
   return {data, static_cast<size_t>(sqlite3_column_bytes(m_handle, column))};
 }

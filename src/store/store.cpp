@@ -9,7 +9,7 @@ Store::Store(const Path& file) : m_database(file, store_migrations()) {}
 
 Head Store::head() {
   m_database.check_version();
-  Statement head = m_database.query("SELECT seq, generation, index_version, active, retired FROM store");
+  SqlStatement head = m_database.query("SELECT seq, generation, index_version, active, retired FROM store");
   if (!head.step()) {
     fail(ErrorCode::damaged, "{} is damaged: its table 'store' is empty", to_utf8(m_database.path()));
   }
@@ -29,16 +29,16 @@ void Store::set_retired(bool retired) {
 }
 
 std::string Store::project_record() {
-  Statement record = m_database.query("SELECT project FROM store");
+  SqlStatement record = m_database.query("SELECT project FROM store");
   return record.step() ? record.text(0) : "";
 }
 
 void Store::set_project_record(std::string_view record) {
-  m_database.run("UPDATE store SET project = ?", record);
+  m_database.run("UPDATE store SET project = ?", Bytes(std::as_bytes(std::span(record))));
 }
 
 Usage Store::usage(Row row) {
-  Statement usage = m_database.query("SELECT access_count, last_accessed FROM usage WHERE row = ?", row);
+  SqlStatement usage = m_database.query("SELECT access_count, last_accessed FROM usage WHERE row = ?", row);
   return usage.step() ? Usage{usage.integer(0), usage.time(1)} : Usage{};
 }
 

@@ -29,6 +29,9 @@ struct Usage {
 enum class Order { updated, created, oldest, importance, used };
 inline constexpr std::array<std::string_view, 5> k_order_names{"updated", "created", "oldest", "importance", "used"};
 
+// A row's place in an Order: larger keys come first, whichever store they are from.
+using SortKey = std::pair<int64_t, int64_t>;
+
 // What the brief ranks a memory by.
 struct Standing {
   Row row;
@@ -59,7 +62,7 @@ public:
 
   Memory at(Row row);
   std::optional<Memory> find(std::string_view id);
-  std::optional<Memory> find_by_key(std::string_view key);
+  std::vector<Memory> find_by_key_prefix(std::string_view start);
   std::vector<Memory> find_by_text(std::string_view title, std::string_view content);
   std::vector<std::string> ids_starting_with(std::string_view start, int limit);
   std::vector<std::string> ids_superseded_by(std::string_view id);
@@ -68,11 +71,11 @@ public:
   void put(Memory& memory);
   void add_revision(const Revision& revision, int64_t seq);
 
-  // The memory's last `limit` revisions, oldest first.
-  std::vector<Revision> revisions(Row row, int limit);
+  // The `limit` revisions that end with number `last`, oldest first.
+  std::vector<Revision> revisions(Row row, int last, int limit);
 
   // Stops when `visit` returns false.
-  void for_each_row(Order order, const std::function<bool(Row)>& visit);
+  void for_each_row(Order order, const std::function<bool(Row, SortKey)>& visit);
   std::vector<Row> rows_updated_between(Time first, Time last);
   int64_t count_current(Time now);
 

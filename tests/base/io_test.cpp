@@ -24,12 +24,13 @@ ByteSource byte_by_byte(std::string_view bytes) {
 } // namespace
 
 TEST_CASE("lines are split at any chunk boundary, and a long one is cut without losing the next") {
-  LineReader reader(byte_by_byte("one\r\n\n12345\r\n123456789\nlast"), 5);
+  const std::string text = "one\r\n\n12345\r\nstart" + std::string(1000, 'x') + "end\nlast";
+  LineReader reader(byte_by_byte(text), 5);
   std::string seen;
   while (const auto line = reader.next()) {
     seen += std::string(line->text) + (line->is_cut ? "!" : "|");
   }
-  CHECK(seen == "one||12345|12345!last|");
+  CHECK(seen == "one||12345|start" + std::string(253, 'x') + "end!last|");
 }
 
 TEST_CASE("a byte order mark picks the encoding") {

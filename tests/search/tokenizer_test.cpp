@@ -11,7 +11,7 @@ namespace {
 
 std::string terms_of(std::string_view text) {
   std::vector<std::string> terms;
-  tokenize(text, [&](const Token& token) { terms.emplace_back(token.term); });
+  tokenize(text, [&](const WordToken& token) { terms.emplace_back(token.term); });
   return join(terms, " ");
 }
 
@@ -49,7 +49,7 @@ TEST_CASE("any bytes give valid terms with offsets inside the text") {
     for (auto count = random() % 16; count > 0; --count) {
       text += pieces[random() % std::size(pieces)];
     }
-    tokenize(text, [&](const Token& token) {
+    tokenize(text, [&](const WordToken& token) {
       CHECK((!token.term.empty() && is_valid_utf8(token.term)));
       CHECK((token.begin <= token.end && token.end <= text.size()));
     });

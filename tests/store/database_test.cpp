@@ -16,7 +16,7 @@ constexpr std::array k_first{"CREATE TABLE notes (text); INSERT INTO notes VALUE
 constexpr std::array k_second{k_first[0], "ALTER TABLE notes ADD COLUMN size; INSERT INTO notes VALUES ('added', 1)"};
 
 std::string text_of(Database& database, std::string_view sql) {
-  Statement statement = database.query(sql);
+  SqlStatement statement = database.query(sql);
   REQUIRE(statement.step());
   return statement.text(0);
 }
@@ -121,9 +121,9 @@ TEST_CASE("every field of a memory and its revision reads back") {
   store.put(memory);
   store.add_revision({memory, "change", from_milliseconds(4)}, 1);
   CHECK(store.at(memory.row) == memory);
-  CHECK(store.find_by_key("key") == memory);
+  CHECK(store.find_by_key_prefix("ke").at(0) == memory);
   CHECK(store.find_by_text(memory.title, memory.content).at(0) == memory);
-  CHECK(store.revisions(memory.row, 10).at(0).memory == memory);
+  CHECK(store.revisions(memory.row, 7, 1).at(0).memory == memory);
 }
 
 TEST_CASE("a folder belongs to one project, and a name to any number") {

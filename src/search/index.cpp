@@ -1,0 +1,140 @@
+#include "search/index.hpp"
+
+#include "base/system.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace lumen {
+namespace {
+
+constexpr int64_t k_index_version = 1;
+
+static_assert(sizeof(RowFacts) == 8);
+
+uint32_t expiry_seconds(const Memory& memory) {
+  return memory.expires_at
+             ? static_cast<uint32_t>(std::clamp<int64_t>(to_milliseconds(*memory.expires_at) / 1000, 1, UINT32_MAX))
+             : 0;
+}
+
+} // namespace
+
+Index::Index(Store& store)
+    : m_store(store), m_facts(store.database(), "row_facts"), m_words(store.database()), m_vectors(store.database()) {
+  if (store.head().index_version < k_index_version) {
+    WriteTransaction transaction(store.database());
+    if (store.head().index_version < k_index_version) {
+      rebuild_under_lock();
+      transaction.commit();
+    }
+  }
+}
+
+Head Index::head() {
+  const Head head = m_store.head();
+  if (head.index_version > k_index_version) {
+    fail(ErrorCode::refused, "{} was indexed by a newer Lumen. Upgrade Lumen and restart it, or run 'lumen reindex'",
+         to_utf8(m_store.database().path()));
+  }
+  return head;
+}
+
+void Index::catch_up() {
+  m_head = head();
+  // Every change of a memory's words writes its facts, so this also says when postings are out of date.
+  if (!m_facts.catch_up(m_head)) {
+    return;
+  }
+  m_words.forget_postings();
+  size_t row_count = 0;
+  size_t total_length = 0;
+  for (size_t block = 0; block < m_facts.block_count(); ++block) {
+    for (const RowFacts& facts : m_facts.block(block)) {
+      row_count += facts.importance != 0 ? 1 : 0;
+      total_length += facts.length;
+    }
+  }
+  m_row_count = row_count;
+  m_total_length = total_length;
+}
+
+std::vector<Row> Index::rows_tagged(std::string_view tag) {
+  return m_store.database().rows("SELECT row FROM row_tags WHERE tag = ?", fold(tag));
+}
+
+void Index::update(const Memory* before, const Memory& after, const PassageVectors& vectors) {
+  const bool new_text = before == nullptr || before->title != after.title || before->content != after.content;
+  const bool new_tags = before == nullptr || before->tags != after.tags;
+  RowFacts& facts = m_facts.edit(after.row);
+  facts.expires_at = expiry_seconds(after);
+  facts.importance = static_cast<uint8_t>(after.importance) & 15U;
+  facts.category = static_cast<uint8_t>(after.category) & 15U;
+  facts.state = after.state;
+  if (new_text || new_tags) {
+    if (before != nullptr) {
+      m_words.remove(*before);
+    }
+    facts.length = static_cast<uint16_t>(std::min<size_t>(m_words.add(after), UINT16_MAX));
+  }
+  if (new_tags) {
+    for (const std::string& tag : before != nullptr ? before->tags : std::vector<std::string>()) {
+      m_store.database().run("DELETE FROM row_tags WHERE tag = ? AND row = ?", fold(tag), after.row);
+    }
+    for (const std::string& tag : after.tags) {
+      m_store.database().run("INSERT OR IGNORE INTO row_tags VALUES (?, ?)", fold(tag), after.row);
+    }
+  }
+  if (new_text) {
+    m_vectors.set(after.row, vectors);
+  }
+}
+
+void Index::flush(int64_t seq) {
+  m_facts.flush(seq);
+  m_words.flush();
+  m_vectors.flush(seq);
+}
+
+void Index::discard() {
+  m_facts.discard();
+  m_words.discard();
+  m_vectors.discard();
+}
+
+void Index::rebuild() {
+  WriteTransaction transaction(m_store.database());
+  rebuild_under_lock();
+  transaction.commit();
+}
+
+bool Index::merge_some() {
+  WriteTransaction transaction(m_store.database());
+  head();
+  const bool has_more = m_words.merge_some();
+  transaction.commit();
+  return has_more;
+}
+
+void Index::rebuild_under_lock() {
+  Head head = m_store.head();
+  discard();
+  m_facts.recreate();
+  m_words.recreate();
+  m_vectors.recreate();
+  m_store.database().exec("DROP TABLE IF EXISTS row_tags;"
+                          "CREATE TABLE row_tags (tag TEXT, row INTEGER, PRIMARY KEY (tag, row)) WITHOUT ROWID");
+  head.active = 0;
+  for (const Row row : m_store.database().rows("SELECT row FROM memories ORDER BY row")) {
+    const Memory memory = m_store.at(row);
+    update(nullptr, memory, {});
+    head.active += memory.state == State::active ? 1 : 0;
+  }
+  // Random, so that a file restored from a backup cannot come to have a number that a process remembers.
+  head.generation = static_cast<int64_t>(random_bits() >> 1U);
+  head.index_version = k_index_version;
+  flush(++head.seq);
+  m_store.set_head(head);
+}
+
+} // namespace lumen

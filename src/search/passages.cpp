@@ -1,0 +1,92 @@
+#include "search/passages.hpp"
+
+#include "base/text.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+
+namespace lumen {
+namespace {
+
+using encoder::Piece;
+using Pieces = std::span<const Piece>;
+
+constexpr size_t k_passage_pieces = 128;
+constexpr size_t k_title_pieces = 48;
+constexpr size_t k_shortest_passage = 32;
+
+// How many of `rest` go into a passage with room for `room`: up to the last end of a sentence or line, if that is
+// not too early.
+size_t passage_size(std::string_view content, Pieces rest, size_t room) {
+  if (rest.size() <= room) {
+    return rest.size();
+  }
+  for (size_t size = room; size > room * 2 / 3; --size) {
+    const Piece& last = rest[size - 1];
+    const std::string_view gap = content.substr(last.end, std::max(rest[size].begin, last.end) - last.end);
+    if (gap.find('\n') != std::string_view::npos ||
+        (!gap.empty() && std::string_view(".!?").find(content[last.end - 1]) != std::string_view::npos)) {
+      return size;
+    }
+  }
+  return room;
+}
+
+// A title that only repeats the start of the content adds nothing.
+bool repeats_content(std::string_view title, std::string_view content) {
+  title.remove_suffix(title.ends_with("…") ? 3 : 0);
+  return one_line(prefix(content, 2 * title.size() + 16)).starts_with(title);
+}
+
+} // namespace
+
+PassageVectors encode_passages(std::string_view title, std::string_view content, encoder::Threads threads,
+                               const std::function<bool(size_t)>& go_on) {
+  const std::vector<Piece> lead = encoder::word_pieces(repeats_content(title, content) ? "" : title, k_title_pieces);
+  const size_t room = k_passage_pieces - lead.size();
+  const std::vector<Piece> pieces = encoder::word_pieces(content);
+  PassageVectors vectors;
+  size_t done = 0;
+  do {
+    if (done > 0 && !go_on(vectors.passages.size())) {
+      return vectors;
+    }
+    // A few last words mean little alone, so they take some of the passage before them.
+    const size_t first = std::min(done, pieces.size() - std::min(pieces.size(), k_shortest_passage));
+    const Pieces rest = Pieces(pieces).subspan(first);
+    const Pieces passage = rest.first(passage_size(content, rest, room));
+    std::vector<Piece> input = lead;
+    input.insert(input.end(), passage.begin(), passage.end());
+    const TextRange range = passage.empty() ? TextRange{} : TextRange{passage.front().begin, passage.back().end};
+    vectors.passages.push_back({range, encoder::encode(input, threads)});
+    done = first + passage.size();
+  } while (done < pieces.size());
+  vectors.is_complete = true;
+  return vectors;
+}
+
+encoder::Embedding encode_query(std::string_view text) {
+  std::vector<Piece> pieces = encoder::word_pieces(text);
+  if (pieces.size() > k_passage_pieces) {
+    pieces.erase(pieces.begin() + k_passage_pieces / 2, pieces.end() - k_passage_pieces / 2);
+  }
+  return encoder::encode(pieces, encoder::Threads::two);
+}
+
+float model_fitness(std::string_view text) {
+  float latin = 0;
+  float other = 0;
+  for (size_t at = 0; at < text.size();) {
+    const char32_t character = next_character(text, at);
+    const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
+    if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) {
+      const bool is_latin = character < 0x0250 || (character >= 0x1E00 && character <= 0x1EFF);
+      // One ideograph or syllable says as much as several letters.
+      (is_latin ? latin : other) += character >= 0x3000 ? 3 : 1;
+    }
+  }
+  return latin == 0 ? 0 : std::max(0.0F, 1 - 3 * other / (latin + other));
+}
+
+} // namespace lumen

@@ -1,0 +1,208 @@
+#include "search/search.hpp"
+
+#include "search/shortlist.hpp"
+#include "search/tune.hpp"
+#include "search/word_scores.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+namespace lumen {
+namespace {
+
+constexpr size_t k_candidates = 50;
+
+// Together the priors span less than a tenth of what one telling word is worth, so they only break near-ties.
+constexpr float k_per_importance = 0.006F;
+constexpr float k_recency = 0.012F;
+constexpr float k_recency_half_life_days = 90;
+constexpr float k_same_folder = 0.012F;
+
+struct Candidate {
+  size_t source;
+  Row row;
+  Status status;
+  float words;
+  float meaning = 0;
+  float prior = 0;
+  std::optional<Closeness> closeness;
+
+  float score() const { return words + meaning + prior; }
+};
+
+float importance_prior(int importance) {
+  return k_per_importance * static_cast<float>(importance - 3);
+}
+
+Fit fit_of(const Hit& hit, float fitness) {
+  constexpr float every_word = 0.999F;
+  if (hit.coverage >= every_word) {
+    return Fit::good;
+  }
+  if (!hit.closeness || fitness < k_trusted_fitness) {
+    return hit.coverage >= 0.5F ? Fit::good : hit.words > 0 ? Fit::weak : Fit::none;
+  }
+  const float evidence = hit.closeness->cosine + TUNE("COV", 0.4) * hit.coverage;
+  return evidence >= TUNE("GOOD", 0.45) ? Fit::good : evidence >= TUNE("FLOOR", 0.22) ? Fit::weak : Fit::none;
+}
+
+class Search {
+public:
+  Search(std::span<Index* const> indexes, const SearchRequest& request) : m_indexes(indexes), m_request(request) {
+    for (Index* index : indexes) {
+      m_transactions.emplace_back(index->store().database());
+      index->catch_up();
+      m_selections.emplace_back(*index, request.filter, request.now);
+    }
+    m_result.query = look_up(request.text, indexes, request.spelling);
+    for (size_t source = 0; source < indexes.size(); ++source) {
+      m_scores.emplace_back(m_result.query, indexes, source);
+      add_candidates(source);
+    }
+  }
+
+  SearchResult finish() && {
+    if (m_request.meaning) {
+      add_meaning();
+    }
+    std::ranges::sort(m_candidates, std::greater(), [](const Candidate& c) { return std::pair(c.score(), c.row); });
+    std::vector<Hit>& hits = m_result.hits;
+    for (const Candidate& candidate : m_candidates) {
+      // The priors that need the memory itself can lift it only so far.
+      if (hits.size() >= m_request.limit && (hits.size() >= m_request.limit + k_candidates ||
+                                             candidate.score() + k_recency + k_same_folder < cut_off())) {
+        break;
+      }
+      if (candidate.status == Status::current || m_request.retired == Retired::followed) {
+        add_hit(candidate);
+      }
+    }
+    std::ranges::stable_sort(hits, std::greater(), &Hit::score);
+    hits.resize(std::min(hits.size(), m_request.limit));
+    return std::move(m_result);
+  }
+
+private:
+  float cut_off() const { return m_result.hits[m_request.limit - 1].score(); }
+
+  void add_candidates(size_t source) {
+    Index& index = *m_indexes[source];
+    const Selection& selection = m_selections[source];
+    const WordScores& scores = m_scores[source];
+    const size_t count = std::max(k_candidates, m_request.limit);
+    std::vector<Row> rows;
+    Shortlist by_words(selection, count);
+    for (const Row row : scores.rows()) {
+      by_words.offer(scores[row] + importance_prior(index.facts()[row].importance), row);
+    }
+    by_words.move_rows_to(rows);
+    if (m_request.meaning) {
+      // Sign bits rank roughly, and the more rows there are, the more come between the right ones.
+      Shortlist by_meaning(selection, count + static_cast<size_t>(TUNE("WIDE", 0.33) * std::sqrt(index.row_count())));
+      index.vectors().scan(index.caught_up_to(), encoder::sign_bits(m_request.meaning->embedding), by_meaning);
+      by_meaning.move_rows_to(rows);
+    }
+    std::ranges::sort(rows);
+    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+    for (const Row row : rows) {
+      m_candidates.push_back({.source = source,
+                              .row = row,
+                              .status = selection.status(row),
+                              .words = scores[row],
+                              .prior = importance_prior(index.facts()[row].importance)});
+    }
+  }
+
+  void add_meaning() {
+    const encoder::PackedVector query = encoder::pack(m_request.meaning->embedding);
+    const float weight = TUNE("W", 1.75) * m_request.meaning->fitness;
+    for (Candidate& candidate : m_candidates) {
+      candidate.closeness = m_indexes[candidate.source]->vectors().closeness(candidate.row, query);
+      // A memory whose vector is pending is taken to be as close as its words suggest.
+      candidate.meaning =
+          weight * (candidate.closeness ? candidate.closeness->cosine : 0.15F + 0.4F * std::min(candidate.words, 1.0F));
+    }
+  }
+
+  // The current memory at the end of a chain of supersession, if there is one and the filter lets it through.
+  std::optional<Memory> successor_of(size_t source, Memory memory) const {
+    Store& store = m_indexes[source]->store();
+    for (size_t steps = m_indexes[source]->row_count(); steps > 0 && !memory.superseded_by.empty(); --steps) {
+      auto next = store.find(memory.superseded_by);
+      if (!next) {
+        return std::nullopt;
+      }
+      memory = std::move(*next);
+    }
+    return m_selections[source].status(memory.row) == Status::current ? std::optional(std::move(memory)) : std::nullopt;
+  }
+
+  void add_hit(const Candidate& candidate) {
+    Hit hit{.source = candidate.source,
+            .memory = m_indexes[candidate.source]->store().at(candidate.row),
+            .words = candidate.words,
+            .meaning = candidate.meaning,
+            .coverage = m_scores[candidate.source].coverage(candidate.row),
+            .closeness = candidate.closeness,
+            .through_predecessor = candidate.status == Status::superseded};
+    hit.fit = fit_of(hit, m_request.meaning ? m_request.meaning->fitness : 0);
+    if (candidate.status == Status::expired) {
+      if (m_result.hits.empty() && !m_result.expired && hit.fit != Fit::none) {
+        m_result.expired = std::move(hit);
+      }
+      return;
+    }
+    if (hit.through_predecessor) {
+      auto successor = successor_of(candidate.source, std::move(hit.memory));
+      if (!successor) {
+        return;
+      }
+      hit.memory = std::move(*successor);
+    }
+    // Candidates come best first, so one that is here already has its better score.
+    if (std::ranges::none_of(m_result.hits, [&](const Hit& other) { return other.memory.id == hit.memory.id; })) {
+      hit.prior = prior_of(hit.memory);
+      m_result.hits.push_back(std::move(hit));
+    }
+  }
+
+  float prior_of(const Memory& memory) const {
+    using Days = std::chrono::duration<float, std::chrono::days::period>;
+    const float age = std::max(0.0F, Days(m_request.now - memory.updated_at).count());
+    return importance_prior(memory.importance) + k_recency * std::exp2(-age / k_recency_half_life_days) +
+           (shares_folder(memory.folder, m_request.folder) ? k_same_folder : 0);
+  }
+
+  std::span<Index* const> m_indexes;
+  const SearchRequest& m_request;
+  std::deque<ReadTransaction> m_transactions;
+  std::vector<Selection> m_selections;
+  std::vector<WordScores> m_scores;
+  std::vector<Candidate> m_candidates;
+  SearchResult m_result;
+};
+
+} // namespace
+
+std::optional<QueryMeaning> meaning_of(std::string_view query) {
+  const float fitness = model_fitness(query);
+  return fitness > 0 ? std::optional(QueryMeaning{encode_query(query), fitness}) : std::nullopt;
+}
+
+std::optional<QueryMeaning> meaning_of(const Memory& memory, const PassageVectors& vectors) {
+  const float fitness = vectors.passages.empty() ? 0 : model_fitness(memory.content);
+  return fitness > 0 ? std::optional(QueryMeaning{vectors.passages.front().embedding, fitness}) : std::nullopt;
+}
+
+bool shares_folder(std::string_view a, std::string_view b) {
+  const std::string_view outer = a.size() < b.size() ? a : b;
+  const std::string_view inner = a.size() < b.size() ? b : a;
+  return !outer.empty() && inner.starts_with(outer) && (inner.size() == outer.size() || inner[outer.size()] == '/');
+}
+
+SearchResult search(std::span<Index* const> indexes, const SearchRequest& request) {
+  return Search(indexes, request).finish();
+}
+
+} // namespace lumen

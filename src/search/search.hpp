@@ -1,0 +1,71 @@
+#pragma once
+
+#include "search/query.hpp"
+#include "search/selection.hpp"
+
+namespace lumen {
+
+// What the model makes of a query.
+struct QueryMeaning {
+  encoder::Embedding embedding;
+  float fitness; // See model_fitness.
+};
+
+// Absent where the model would be of no help.
+std::optional<QueryMeaning> meaning_of(std::string_view query);
+
+// For a search whose query is a memory that has been encoded already.
+std::optional<QueryMeaning> meaning_of(const Memory& memory, const PassageVectors& vectors);
+
+// Below this fitness, a cosine may help to rank but says nothing of whether two texts are related.
+inline constexpr float k_trusted_fitness = 0.5F;
+
+// Whether a match with a superseded memory leads to its successor, and one with an expired memory is reported.
+enum class Retired { followed, ignored };
+
+struct SearchRequest {
+  std::string_view text;
+  std::optional<QueryMeaning> meaning; // Without it, words alone decide.
+  Filter filter;
+  size_t limit = 10;
+  Time now{};
+  std::string_view folder; // Memories saved from here win near-ties.
+  Spelling spelling = Spelling::corrected;
+  Retired retired = Retired::followed;
+};
+
+// How well a hit answers the query. Nearest is not relevant: a store always has a nearest memory.
+enum class Fit { none, weak, good };
+
+struct Hit {
+  size_t source; // Which of the indexes.
+  Memory memory;
+  float words = 0; // The three parts of the score.
+  float meaning = 0;
+  float prior = 0;
+  float coverage = 0;                 // See WordScores.
+  std::optional<Closeness> closeness; // Absent without the model, or while the memory's vector is pending.
+  Fit fit = Fit::none;
+  bool through_predecessor = false; // The figures are those of a memory that this one superseded.
+
+  float score() const { return words + meaning + prior; }
+
+  // The part of the memory that is closest in meaning.
+  std::optional<TextRange> passage() const {
+    return closeness && !through_predecessor ? std::optional(closeness->passage) : std::nullopt;
+  }
+};
+
+struct SearchResult {
+  Query query;
+  std::vector<Hit> hits;      // Current memories, best first, whatever their fit.
+  std::optional<Hit> expired; // An expired memory that matches better than any of them.
+};
+
+// Whether one of two subfolders of a project is inside the other. The project's top is inside none.
+bool shares_folder(std::string_view a, std::string_view b);
+
+// Reads each index in one transaction, so that it sees all that any process had committed before the call.
+SearchResult search(std::span<Index* const> indexes, const SearchRequest& request);
+
+} // namespace lumen

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "search/index.hpp"
+
+namespace lumen {
+
+// What a memory must be like to be listed or recalled, apart from its state.
+struct Filter {
+  std::optional<Category> category;
+  std::vector<std::string> tags; // All of them.
+  int min_importance = 1;
+  std::optional<Time> since; // Both are of its last update, and inclusive.
+  std::optional<Time> until;
+};
+
+// Where a memory stands at some moment.
+enum class Status { current, expired, superseded, trashed, absent };
+inline constexpr std::array<std::string_view, 4> k_status_names{"current", "expired", "superseded", "trashed"};
+
+// A filter made ready to test the rows of one index, which has caught up with the current transaction.
+class Selection {
+public:
+  Selection(Index& index, const Filter& filter, Time now);
+
+  // `absent` for a row that the filter leaves out.
+  Status status(Row row) const;
+
+  // How many rows have each status.
+  std::array<size_t, k_status_names.size() + 1> count() const;
+
+private:
+  void require(const std::vector<Row>& rows);
+
+  const PackedTable<RowFacts>& m_facts;
+  const Filter& m_filter;
+  Time m_now;
+  std::vector<uint8_t> m_conditions_met; // For each row, of the conditions that its facts cannot answer.
+  uint8_t m_conditions = 0;
+};
+
+} // namespace lumen

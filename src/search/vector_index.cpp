@@ -1,0 +1,117 @@
+#include "search/vector_index.hpp"
+
+#include "search/shortlist.hpp"
+
+namespace lumen {
+namespace {
+
+// A vector's key is its row, then the number of its passage, so a memory's vectors lie together.
+constexpr int64_t k_keys_per_row = 1 << 16;
+
+// Each further passage is another chance to be close by accident.
+constexpr float k_later_passage_discount = 0.03F;
+
+int64_t first_key(Row row) {
+  return row * k_keys_per_row;
+}
+
+} // namespace
+
+VectorIndex::VectorIndex(Database& database)
+    : m_database(database), m_signs(database, "vector_signs"), m_owners(database, "vector_owners") {}
+
+void VectorIndex::recreate() {
+  m_signs.recreate();
+  m_owners.recreate();
+  m_database.exec(R"sql(
+    DROP TABLE IF EXISTS vectors;
+    CREATE TABLE vectors (key INTEGER PRIMARY KEY, slot INTEGER, first_byte INTEGER, end_byte INTEGER, vector BLOB);
+    DROP TABLE IF EXISTS vector_slots;
+    CREATE TABLE vector_slots (used INTEGER NOT NULL);
+    INSERT INTO vector_slots VALUES (0);
+    DROP TABLE IF EXISTS pending_vectors;
+    CREATE TABLE pending_vectors (row INTEGER PRIMARY KEY);
+  )sql");
+}
+
+void VectorIndex::set(Row row, const PassageVectors& vectors) {
+  const std::vector<uint32_t> old_slots =
+      m_database.rows("SELECT slot FROM vectors WHERE key >= ? AND key < ?", first_key(row), first_key(row + 1));
+  for (size_t i = 0; i < old_slots.size(); ++i) {
+    m_signs.edit(old_slots[i]) = {};
+    m_owners.edit(old_slots[i]) = 0;
+    m_database.run("DELETE FROM vectors WHERE key = ?", first_key(row) + static_cast<int64_t>(i));
+  }
+  for (size_t i = 0; i < vectors.passages.size(); ++i) {
+    const auto& [range, embedding] = vectors.passages[i];
+    const bool reuses_slot = i < old_slots.size();
+    const auto slot =
+        reuses_slot ? old_slots[i] : static_cast<uint32_t>(m_database.number("SELECT used FROM vector_slots"));
+    if (!reuses_slot) {
+      m_database.run("UPDATE vector_slots SET used = used + 1 WHERE rowid = 1");
+    }
+    const encoder::PackedVector packed = encoder::pack(embedding);
+    m_database.run("INSERT INTO vectors VALUES (?, ?, ?, ?, ?)", first_key(row) + static_cast<int64_t>(i), slot,
+                   range.begin, range.end, Bytes(std::as_bytes(std::span(&packed, 1))));
+    m_signs.edit(slot) = encoder::sign_bits(embedding);
+    m_owners.edit(slot) = row;
+  }
+  m_database.run(vectors.is_complete ? "DELETE FROM pending_vectors WHERE row = ?"
+                                     : "INSERT OR IGNORE INTO pending_vectors VALUES (?)",
+                 row);
+}
+
+void VectorIndex::flush(int64_t seq) {
+  m_signs.flush(seq);
+  m_owners.flush(seq);
+}
+
+void VectorIndex::discard() {
+  m_signs.discard();
+  m_owners.discard();
+}
+
+std::vector<Row> VectorIndex::pending(End from, size_t limit) {
+  return m_database.rows(from == End::oldest ? "SELECT row FROM pending_vectors ORDER BY row LIMIT ?"
+                                             : "SELECT row FROM pending_vectors ORDER BY row DESC LIMIT ?",
+                         limit);
+}
+
+bool VectorIndex::is_pending(Row row) {
+  return m_database.number("SELECT 1 FROM pending_vectors WHERE row = ?", row) != 0;
+}
+
+size_t VectorIndex::pending_count() {
+  return static_cast<size_t>(m_database.number("SELECT count(*) FROM pending_vectors"));
+}
+
+void VectorIndex::scan(const Head& head, const encoder::SignBits& query, Shortlist& shortlist) {
+  m_signs.catch_up(head);
+  m_owners.catch_up(head);
+  std::array<uint16_t, PackedTable<Row>::k_block_size> distances{};
+  for (size_t block = 0; block < std::min(m_signs.block_count(), m_owners.block_count()); ++block) {
+    encoder::hamming_distances(query, m_signs.block(block), distances);
+    const auto& owners = m_owners.block(block);
+    for (size_t i = 0; i < distances.size(); ++i) {
+      shortlist.offer(-static_cast<float>(distances[i]), owners[i]);
+    }
+  }
+}
+
+std::optional<Closeness> VectorIndex::closeness(Row row, const encoder::PackedVector& query) {
+  std::optional<Closeness> best;
+  SqlStatement vectors = m_database.query("SELECT first_byte, end_byte, vector FROM vectors WHERE key >= ? AND key < ?",
+                                          first_key(row), first_key(row + 1));
+  while (vectors.step()) {
+    encoder::PackedVector stored{};
+    const Bytes bytes = vectors.bytes(2);
+    std::copy_n(bytes.begin(), std::min(bytes.size(), sizeof stored), reinterpret_cast<std::byte*>(&stored));
+    const float cosine = encoder::cosine(query, stored) - (best ? k_later_passage_discount : 0);
+    if (!best || cosine > best->cosine) {
+      best = {cosine, {vectors.row(0), vectors.row(1)}};
+    }
+  }
+  return best;
+}
+
+} // namespace lumen

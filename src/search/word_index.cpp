@@ -1,0 +1,224 @@
+#include "search/word_index.hpp"
+
+#include "base/text.hpp"
+#include "search/fts5.hpp"
+#include "search/tokenizer.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace lumen {
+namespace {
+
+constexpr std::array<float, 3> k_column_weights{2, 2, 1}; // title, tags, content
+constexpr size_t k_most_kept_postings = size_t{1} << 20U;
+constexpr const char* k_walk_type = "lumen_walk";
+
+struct Walk {
+  Postings postings;
+  size_t most;
+};
+
+// Exceptions must not pass through SQLite's C frames.
+template <typename Action>
+int as_sqlite_code(Action action) noexcept {
+  try {
+    return action();
+  } catch (...) {
+    return SQLITE_NOMEM;
+  }
+}
+
+int add_posting(const Fts5ExtensionApi* api, Fts5Context* context, void* data) {
+  Fts5PhraseIter position;
+  int column = 0;
+  int offset = 0;
+  float frequency = 0;
+  for (api->xPhraseFirst(context, 0, &position, &column, &offset); column >= 0;
+       api->xPhraseNext(context, &position, &column, &offset)) {
+    frequency += k_column_weights[std::min(static_cast<size_t>(column), k_column_weights.size() - 1)];
+  }
+  return as_sqlite_code([&] {
+    auto& walk = *static_cast<Walk*>(data);
+    walk.postings.push_back({static_cast<Row>(api->xRowid(context)), frequency});
+    return walk.postings.size() < walk.most ? SQLITE_OK : SQLITE_DONE;
+  });
+}
+
+// Called for the first row that matches, this visits them all without a trip through SQL for each.
+void walk_postings(const Fts5ExtensionApi* api, Fts5Context* context, sqlite3_context* result, int count,
+                   sqlite3_value** values) {
+  void* walk = count == 1 ? sqlite3_value_pointer(values[0], k_walk_type) : nullptr;
+  const int code = walk == nullptr ? SQLITE_MISUSE : api->xQueryPhrase(context, 0, walk, add_posting);
+  if (code != SQLITE_OK) {
+    sqlite3_result_error_code(result, code);
+  }
+}
+
+} // namespace
+
+// The tokenizer `lumen`, whose one instance is the WordIndex itself.
+struct Fts5Bridge {
+  using Emit = int (*)(void*, int, const char*, int, int, int);
+
+  static int create(void* index, const char** /*arguments*/, int /*count*/, Fts5Tokenizer** instance) {
+    *instance = static_cast<Fts5Tokenizer*>(index);
+    return SQLITE_OK;
+  }
+
+  static int run(Fts5Tokenizer* instance, void* context, int flags, const char* text, int size, Emit emit) {
+    // A query is always one term, which has been through the tokenizer already.
+    if ((flags & FTS5_TOKENIZE_QUERY) != 0) {
+      return emit(context, 0, text, size, 0, size);
+    }
+    return as_sqlite_code([&] {
+      auto& index = *reinterpret_cast<WordIndex*>(instance);
+      int code = SQLITE_OK;
+      tokenize({text, static_cast<size_t>(size)}, [&](const WordToken& token) {
+        if (token.kind == WordToken::Kind::word) {
+          ++index.m_words_seen;
+        }
+        if (is_spellable(token.word)) {
+          index.m_new_spellings.insert(std::string(token.word));
+        }
+        if (code == SQLITE_OK) {
+          code = emit(context, 0, token.term.data(), static_cast<int>(token.term.size()), static_cast<int>(token.begin),
+                      static_cast<int>(token.end));
+        }
+      });
+      return code;
+    });
+  }
+};
+
+bool is_spellable(std::string_view folded_word) {
+  return folded_word.size() >= 4 && folded_word.size() <= 32 &&
+         std::ranges::all_of(folded_word, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+WordIndex::WordIndex(Database& database) : m_database(database) {
+  fts5_api& api = fts5_of(database.handle());
+  fts5_tokenizer tokenizer{Fts5Bridge::create, [](Fts5Tokenizer*) {}, Fts5Bridge::run};
+  database.check(api.xCreateTokenizer(&api, "lumen", this, &tokenizer, nullptr));
+  database.check(api.xCreateFunction(&api, "walk_postings", nullptr, walk_postings, nullptr));
+}
+
+// Lengths are kept with the other facts about a row, so FTS5 stores none. The index is kept in step by the write
+// pipeline and not by triggers, because FTS5 writes out a segment for each statement that has one.
+void WordIndex::recreate() {
+  m_database.exec(R"sql(
+    DROP TABLE IF EXISTS words;
+    CREATE VIRTUAL TABLE words USING fts5(title, tags, content, content = memories, content_rowid = 'row',
+                                          columnsize = 0, tokenize = lumen);
+    INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
+    DROP TABLE IF EXISTS spellings;
+    CREATE TABLE spellings (size INTEGER, word TEXT, PRIMARY KEY (size, word)) WITHOUT ROWID;
+  )sql");
+}
+
+size_t WordIndex::add(const Memory& memory) {
+  m_words_seen = 0;
+  m_database.run("INSERT INTO words (rowid, title, tags, content) VALUES (?, ?, ?, ?)", memory.row, memory.title,
+                 join(memory.tags, "\n"), memory.content);
+  return m_words_seen;
+}
+
+// Spellings stay: the old text lives on in its revision, and a word without postings is never offered.
+void WordIndex::remove(const Memory& memory) {
+  m_database.run("INSERT INTO words (words, rowid, title, tags, content) VALUES ('delete', ?, ?, ?, ?)", memory.row,
+                 memory.title, join(memory.tags, "\n"), memory.content);
+}
+
+void WordIndex::flush() {
+  for (const std::string& word : m_new_spellings) {
+    m_database.run("INSERT OR IGNORE INTO spellings VALUES (?, ?)", word.size(), word);
+  }
+  discard();
+}
+
+bool WordIndex::merge_some() {
+  const int64_t before = sqlite3_total_changes64(m_database.handle());
+  m_database.run("INSERT INTO words (words, rank) VALUES ('merge', -1000)");
+  return sqlite3_total_changes64(m_database.handle()) - before >= 2;
+}
+
+void WordIndex::check() {
+  m_database.run("INSERT INTO words (words, rank) VALUES ('integrity-check', 1)");
+  discard();
+}
+
+Postings WordIndex::walk(const std::string& term, size_t most) {
+  Walk walk{{}, most};
+  SqlStatement statement = m_database.query("SELECT walk_postings(words, ?) FROM words WHERE words MATCH ?");
+  statement.bind_pointer(&walk, k_walk_type);
+  statement.bind('"' + replace_all(term, "\"", "\"\"") + '"');
+  statement.step();
+  return std::move(walk.postings);
+}
+
+std::shared_ptr<const Postings> WordIndex::postings(const std::string& term) {
+  if (const auto kept = m_kept.find(term); kept != m_kept.end()) {
+    return kept->second;
+  }
+  auto found = std::make_shared<const Postings>(walk(term, SIZE_MAX));
+  const size_t size = found->capacity() + 16;
+  if (m_kept_size + size > k_most_kept_postings) {
+    forget_postings();
+  }
+  m_kept_size += size;
+  return m_kept[term] = std::move(found);
+}
+
+void WordIndex::forget_postings() {
+  m_kept.clear();
+  m_kept_size = 0;
+}
+
+double WordIndex::estimate_count(const std::string& term, size_t row_count) {
+  constexpr size_t sample_size = 48;
+  const Postings sample = walk(term, sample_size);
+  if (sample.size() < sample_size) {
+    const auto count = static_cast<double>(sample.size());
+    m_kept_size += sample.size() + 16;
+    m_kept[term] = std::make_shared<const Postings>(sample);
+    return count;
+  }
+  return static_cast<double>(sample_size * row_count) / sample.back().row;
+}
+
+std::vector<std::string> WordIndex::near_spellings(const std::string& word) {
+  const size_t slips = word.size() >= 9 ? 2 : 1;
+  std::vector<std::string> near;
+  // Most slips spare the first letter, which narrows the words to compare to a few ranges.
+  for (size_t size = word.size() - slips; size <= word.size() + slips; ++size) {
+    SqlStatement same_start = m_database.query(
+        "SELECT word FROM spellings WHERE size = ?1 AND word > ?2 AND word < ?2 || '~'", size, word.substr(0, 1));
+    const auto letters = [](std::string_view text) {
+      uint32_t set = 0;
+      for (const char letter : text) {
+        set |= 1U << (static_cast<unsigned>(letter) & 31U);
+      }
+      return set;
+    };
+    for (const uint32_t wanted = letters(word); same_start.step();) {
+      const std::string_view stored = same_start.view(0);
+      if (static_cast<size_t>(std::popcount(letters(stored) ^ wanted)) <= 2 * slips &&
+          edit_distance(word, stored) <= slips) {
+        near.emplace_back(stored);
+      }
+    }
+  }
+  if (near.empty()) {
+    std::vector<std::string> others{word.substr(1), std::string{word[1], word[0]} + word.substr(2)};
+    for (char letter = 'a'; letter <= 'z'; ++letter) {
+      others.push_back(letter + word);
+      others.push_back(letter + word.substr(1));
+    }
+    std::ranges::copy_if(others, std::back_inserter(near), [&](const std::string& other) {
+      return m_database.number("SELECT 1 FROM spellings WHERE size = ? AND word = ?", other.size(), other) != 0;
+    });
+  }
+  return near;
+}
+
+} // namespace lumen

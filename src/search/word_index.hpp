@@ -1,0 +1,64 @@
+#pragma once
+
+#include "store/store.hpp"
+
+#include <unordered_map>
+#include <unordered_set>
+
+namespace lumen {
+
+struct Posting {
+  Row row;
+  float frequency; // Occurrences, with those in the title and the tags counted more.
+};
+
+// In the order of their rows.
+using Postings = std::vector<Posting>;
+
+// The FTS5 table over titles, tags and contents, and the list of words that misspellings are compared with.
+class WordIndex {
+public:
+  explicit WordIndex(Database& database);
+  WordIndex(const WordIndex&) = delete;
+  WordIndex& operator=(const WordIndex&) = delete;
+
+  void recreate();
+
+  // Returns the memory's length in words.
+  size_t add(const Memory& memory);
+  void remove(const Memory& memory);
+  void flush();
+  void discard() { m_new_spellings.clear(); }
+
+  // Does a short step toward one segment, which is quickest to search. Returns whether more is left.
+  bool merge_some();
+
+  // The lists are kept, up to a bound, until forget_postings is called for a change of the index.
+  std::shared_ptr<const Postings> postings(const std::string& term);
+  void forget_postings();
+
+  // About how many memories have the term, judged by the first few of `row_count` rows.
+  double estimate_count(const std::string& term, size_t row_count);
+
+  // Stored words that one slip of the keyboard, or two in a long word, would turn into `word`.
+  std::vector<std::string> near_spellings(const std::string& word);
+
+  // Throws `damaged` if the table does not agree with the memories. Needs the write lock.
+  void check();
+
+private:
+  friend struct Fts5Bridge;
+
+  Postings walk(const std::string& term, size_t most);
+
+  Database& m_database;
+  size_t m_words_seen = 0;
+  std::unordered_set<std::string> m_new_spellings;
+  std::unordered_map<std::string, std::shared_ptr<const Postings>> m_kept;
+  size_t m_kept_size = 0;
+};
+
+// Whether a word is of the kind whose spelling is checked: plain letters, and not so short that any slip is a word.
+bool is_spellable(std::string_view folded_word);
+
+} // namespace lumen

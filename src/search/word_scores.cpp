@@ -1,0 +1,54 @@
+#include "search/word_scores.hpp"
+
+#include "search/tune.hpp"
+
+#include <algorithm>
+
+namespace lumen {
+namespace {
+
+float mean_length(std::span<Index* const> indexes) {
+  size_t rows = 0;
+  size_t words = 0;
+  for (const Index* index : indexes) {
+    rows += index->row_count();
+    words += index->total_length();
+  }
+  return words == 0 ? 1 : static_cast<float>(words) / static_cast<float>(rows);
+}
+
+} // namespace
+
+WordScores::WordScores(const Query& query, std::span<Index* const> indexes, size_t source)
+    : m_query(query), m_source(source) {
+  const float k_saturation = TUNE("K1", 1.0);
+  const float k_length_effect = TUNE("B", 0.6);
+  const PackedTable<RowFacts>& facts = indexes[source]->facts();
+  const float base = k_saturation * (1 - k_length_effect);
+  const float per_word = k_saturation * k_length_effect / mean_length(indexes);
+  m_scores.resize(facts.size());
+  for (const QueryTerm& term : query.terms) {
+    const float weight = term.idf * (k_saturation + 1) / query.total_idf;
+    for (const auto [row, frequency] : *term.postings[source]) {
+      if (row >= m_scores.size()) {
+        break;
+      }
+      if (m_scores[row] == 0) {
+        m_rows.push_back(row);
+      }
+      m_scores[row] += weight * frequency / (frequency + base + per_word * static_cast<float>(facts[row].length));
+    }
+  }
+}
+
+float WordScores::coverage(Row row) const {
+  float found = 0;
+  for (const QueryTerm& term : m_query.terms) {
+    if (std::ranges::binary_search(*term.postings[m_source], row, {}, &Posting::row)) {
+      found += term.is_required ? term.idf : 0;
+    }
+  }
+  return found == 0 ? 0 : found / m_query.required_idf;
+}
+
+} // namespace lumen
