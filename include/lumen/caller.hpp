@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lumen {
+
+enum class Door { mcp, cli, hook, import };
+inline constexpr std::array<std::string_view, 4> k_door_names{"mcp", "cli", "hook", "import"};
+
+constexpr std::string_view name_of(Door door) {
+  return k_door_names.at(static_cast<size_t>(door));
+}
+
+// Told how far a long step has come. `total` is 0 where it is not known.
+using Progress = std::function<void(std::string_view step, size_t done, size_t total)>;
+
+// Who is calling, and from where.
+struct Caller {
+  Door door = Door::cli;
+  std::string client;               // As the client names itself: for display, never for access.
+  std::string pinned_project;       // A name or a folder that the server was started with.
+  std::vector<std::string> folders; // Where the client says it works, as paths or file: URIs, most trusted first.
+  std::string default_project;      // For clients that have no folder. Created by its first write.
+  Progress progress = [](std::string_view, size_t, size_t) {};
+
+  // Translates a path as the client writes it, which matters for a Windows client of a server in WSL.
+  std::function<std::string(std::string_view)> local_path = [](std::string_view path) { return std::string(path); };
+
+  // An agent's replies are bounded and name tools; a person's name commands.
+  bool is_agent() const { return door == Door::mcp || door == Door::hook; }
+};
+
+} // namespace lumen

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/environment.hpp"
+
+// What Lumen needs to know of a git repository. Only the two functions that take an Environment run git.
+namespace lumen {
+
+struct Repository {
+  Path git_folder;    // This checkout's own.
+  Path common_folder; // Shared by all worktrees.
+
+  bool is_linked_worktree() const { return git_folder != common_folder; }
+  bool is_submodule() const;
+};
+
+// The repository whose checkout has `folder` as its top.
+std::optional<Repository> repository_at(const Path& folder);
+
+struct GitHead {
+  std::string branch; // Empty when detached.
+  std::string commit; // Empty before the first commit, and where the refs are not plain files.
+};
+
+GitHead read_head(const Repository& repository);
+
+// The normalised address of `origin`, or else of the first remote. Empty if there is none.
+std::string read_remote(const Repository& repository);
+
+// One form for all ways to write an address: "git@Host:Team/App.git" and "https://me:pw@host/team/app/" both become
+// "host/team/app". A local path becomes absolute, taken from `base`.
+std::string normalise_remote(std::string_view address, const Path& base);
+
+// Empty before the first commit, and "-" if it cannot be had: git is missing or slow, or the clone is shallow.
+std::string find_root_commit(const Repository& repository, const Environment& environment);
+
+bool holds_commit(const Repository& repository, const std::string& commit, const Environment& environment);
+
+} // namespace lumen

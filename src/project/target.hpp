@@ -1,0 +1,34 @@
+#pragma once
+
+#include "lumen/caller.hpp"
+#include "project/directory.hpp"
+
+namespace lumen {
+
+// The project that a call is about.
+struct Target {
+  std::optional<Project> project;     // Absent until its first write, and where there is none.
+  std::optional<Workspace> workspace; // Absent if it was only named.
+  std::string new_name;               // A default project that has no folder and does not exist yet.
+
+  // Where the caller is, if that is not the project that it named.
+  std::optional<Workspace> elsewhere;
+
+  bool exists() const { return project || workspace || !new_name.empty(); }
+  std::string name() const { return project ? project->name : workspace ? workspace->name() : new_name; }
+};
+
+// Takes `named` (a name, an id or a folder) if it is given, and otherwise where the caller is: its pinned project, the
+// first of its folders that is in a project, the working folder, its default project. Creates nothing.
+Target resolve_target(std::string_view named, const Caller& caller, ProjectDirectory& projects,
+                      const Environment& environment);
+
+// Both the grant on this machine and, where the workspace is at hand, its .lumen.json must say yes.
+inline bool may_write_global(const std::optional<Project>& project, const std::optional<Workspace>& workspace) {
+  return project && project->allow_global && (!workspace || workspace->file.allow_global);
+}
+
+// A folder as clients send it: a path or a file: URI. Absent for an unexpanded "${variable}".
+std::optional<Path> folder_from_hint(std::string_view hint, const Environment& environment);
+
+} // namespace lumen
