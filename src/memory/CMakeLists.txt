@@ -1,1 +1,1 @@
-lumen_layer(memory USES base)
+lumen_layer(memory USES search project)

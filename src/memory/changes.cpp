@@ -1,0 +1,278 @@
+#include "memory/changes.hpp"
+
+#include "base/text.hpp"
+#include "memory/fields.hpp"
+
+#include <algorithm>
+
+namespace lumen {
+namespace {
+
+// A command ends with its reply, so it does more at once.
+constexpr size_t k_passages_for_a_command = 32;
+
+bool has_same_text(const Memory& a, const Memory& b) {
+  return a.title == b.title && a.content == b.content;
+}
+
+// As it stands under the lock. Someone may have changed it since it was located.
+Memory reread(Writer& writer, const Memory& memory) {
+  Memory fresh = writer.store().at(memory.row);
+  if (fresh.state == State::moved) {
+    fail(ErrorCode::moved, "{} was moved to another scope meanwhile; try again", memory.id);
+  }
+  return fresh;
+}
+
+void require_active(const Memory& memory) {
+  if (memory.state == State::superseded) {
+    fail(ErrorCode::refused, "{} was superseded by {}; use that one", memory.id, memory.superseded_by);
+  }
+  if (memory.state != State::active) {
+    fail(ErrorCode::refused, "{} is in the trash; save a new memory instead", memory.id);
+  }
+}
+
+void require_scope(const Located& old, Scope scope) {
+  if (old.collection->scope() != scope) {
+    fail(ErrorCode::refused,
+         "{} is in {}, and a memory can supersede only one of its own scope. Give both the scope '{}', or forget the "
+         "old one",
+         old.memory.id, place_name(*old.collection), name_of(old.collection->scope()));
+  }
+}
+
+void replace_passage(std::string& content, const std::string& old_text, const std::string& new_text) {
+  if (old_text.empty() || new_text.empty()) {
+    fail(ErrorCode::invalid,
+         "old_text and new_text go together; to delete a passage, put some of the words around it in both");
+  }
+  // Unlike find, this searcher takes linear time on any text that people write.
+  const std::boyer_moore_searcher searcher(old_text.begin(), old_text.end());
+  const auto found = std::search(content.begin(), content.end(), searcher);
+  if (found == content.end()) {
+    fail(ErrorCode::invalid, "the content does not hold old_text {}; it must match exactly", quote(old_text));
+  }
+  if (std::search(found + 1, content.end(), searcher) != content.end()) {
+    fail(ErrorCode::invalid, "the content holds old_text {} more than once; give more of the passage", quote(old_text));
+  }
+  content.replace(static_cast<size_t>(found - content.begin()), old_text.size(), new_text);
+}
+
+Memory edited(const Memory& before, const Arguments& fields) {
+  require_active(before);
+  Memory after = before;
+  apply_fields(fields, after);
+  if (fields.has("old_text") || fields.has("new_text")) {
+    replace_passage(after.content, fields.text("old_text"), fields.text("new_text"));
+  }
+  if (fields.has("append")) {
+    after.content += (after.content.ends_with('\n') ? "" : "\n") + fields.text("append");
+  }
+  for (const std::string& removed : fields.list("remove_tags")) {
+    std::erase_if(after.tags, [folded = fold(removed)](const std::string& tag) { return fold(tag) == folded; });
+  }
+  // A title that Lumen took from the content would otherwise go on stating the old fact.
+  if (!fields.has("title") && after.content != before.content && before.title == title_from(before.content)) {
+    after.title.clear();
+  }
+  validate(after);
+  return after;
+}
+
+// No commit spans two files, so the memory is first put into its new store and only then marked as moved in the old.
+Updated move(Session& session, const Located& from, Scope scope, const Arguments& fields,
+             const PassageVectors& vectors) {
+  const CollectionPtr to = session.writable(scope);
+  // Always locked in the same order, so that two moves in opposite directions cannot wait for each other.
+  Writer project(scope == Scope::project ? *to : *from.collection, session.stamp());
+  Writer global(scope == Scope::global ? *to : *from.collection, session.stamp());
+  Writer& source = scope == Scope::global ? project : global;
+  Writer& target = scope == Scope::global ? global : project;
+
+  Memory before = reread(source, from.memory);
+  Memory after = edited(before, fields);
+  after.updated_at = after == before ? before.updated_at : session.now();
+  after.folder = scope == Scope::project ? session.subfolder() : "";
+  after.key.clear();
+  const bool vectors_fit = before.revision == from.memory.revision;
+  after = target.adopt(std::move(after), source.store().revisions(before.row, before.revision, before.revision),
+                       vectors_fit ? vectors : PassageVectors());
+  target.commit();
+  Memory tombstone = before;
+  tombstone.state = State::moved;
+  source.change(before, std::move(tombstone));
+  source.commit();
+  return {{to, std::move(after)}, std::move(before), true};
+}
+
+// The memory's copy outside `scope`. After a move that was cut short, there is one in each scope.
+std::optional<Located> find_outside(Session& session, const std::string& id, Scope scope) {
+  if (scope == Scope::global && !session.target().exists()) {
+    return std::nullopt;
+  }
+  for (const CollectionPtr& other : session.readable(scope == Scope::global ? Scope::project : Scope::global)) {
+    if (auto memory = other->store.find(id); memory && memory->state != State::moved) {
+      return Located{other, std::move(*memory)};
+    }
+  }
+  return std::nullopt;
+}
+
+Located locate_for_writing(Session& session, std::string_view id) {
+  session.check_may_write(session.default_scope());
+  Located located = session.locate(id);
+  session.check_may_write(located.collection->scope());
+  return located;
+}
+
+} // namespace
+
+PassageVectors first_vectors(const Session& session, const Memory& memory) {
+  const size_t most = session.caller().door == Door::mcp ? 1 : k_passages_for_a_command;
+  return session.settings().meaning ? encode_passages(memory.title, memory.content, encoder::Threads::two,
+                                                      [most](size_t done) { return done < most; })
+                                    : PassageVectors();
+}
+
+Memory link_successor(Writer& writer, const Memory& old, const Memory& successor) {
+  if (old.id == successor.id) {
+    fail(ErrorCode::refused, "{} cannot supersede itself", old.id);
+  }
+  if (old.superseded_by == successor.id) {
+    return old;
+  }
+  // A successor has no successor of its own when it is linked, which is what rules out cycles.
+  if (successor.state == State::superseded) {
+    fail(ErrorCode::refused, "{} was itself superseded by {}, so the link could form a cycle; use the current memory",
+         successor.id, successor.superseded_by);
+  }
+  require_active(successor);
+  require_active(old);
+  Memory retired = old;
+  retired.state = State::superseded;
+  retired.superseded_by = successor.id;
+  return writer.change(old, std::move(retired));
+}
+
+Saved remember(Session& session, const Arguments& fields) {
+  Memory memory;
+  apply_fields(fields, memory);
+  validate(memory);
+  const Scope scope = fields.choice<Scope>("scope", k_scope_names).value_or(session.default_scope());
+  session.check_may_write(scope);
+  memory.folder = scope == Scope::project ? session.subfolder() : "";
+  const auto old = fields.has("supersedes") ? std::optional(session.locate(fields.text("supersedes"))) : std::nullopt;
+  if (old) {
+    require_scope(*old, scope);
+  }
+  const PassageVectors vectors = first_vectors(session, memory);
+
+  Saved saved{.located = {session.writable(scope)}, .meaning = meaning_of(memory, vectors)};
+  Writer writer(*saved.located.collection, session.stamp());
+  const std::vector<Memory> twins = writer.store().find_by_text(memory.title, memory.content);
+  // An expired twin answers only for a call that is as expired, which is the same call again.
+  const auto twin = std::ranges::find_if(twins, [&](const Memory& other) {
+    return other.is_current(session.now()) || (other.state == State::active && other.expires_at == memory.expires_at);
+  });
+  saved.is_new = twin == twins.end();
+  if (saved.is_new) {
+    memory = writer.add(std::move(memory), vectors);
+  } else {
+    Memory merged = *twin;
+    merged.tags.insert(merged.tags.end(), memory.tags.begin(), memory.tags.end());
+    merged.expires_at = fields.has("expires_at") ? memory.expires_at : merged.expires_at;
+    memory = writer.change(*twin, std::move(merged));
+    saved.is_changed = memory.revision != twin->revision;
+  }
+  if (old) {
+    saved.superseded = link_successor(writer, reread(writer, old->memory), memory).id;
+  }
+  writer.commit();
+  saved.located.memory = std::move(memory);
+  return saved;
+}
+
+std::vector<Kept> keep_under_keys(Session& session, std::string_view family, std::vector<Memory> memories,
+                                  Unlisted unlisted) {
+  std::vector<PassageVectors> vectors;
+  for (Memory& memory : memories) {
+    validate(memory);
+    vectors.push_back(first_vectors(session, memory));
+  }
+  const CollectionPtr collection = session.writable(Scope::project);
+  Writer writer(*collection, session.stamp());
+  std::vector<Memory> stored = writer.store().find_by_key_prefix(family);
+  std::vector<Kept> kept;
+  for (size_t i = 0; i < memories.size(); ++i) {
+    const auto before = std::ranges::find(stored, memories[i].key, &Memory::key);
+    if (before == stored.end()) {
+      kept.push_back({writer.add(memories[i], vectors[i]), Kept::Outcome::added});
+      continue;
+    }
+    if (before->state == State::active) {
+      Memory after = *before;
+      after.title = memories[i].title;
+      after.content = memories[i].content;
+      kept.push_back({writer.change(*before, after, vectors[i]),
+                      after == *before ? Kept::Outcome::unchanged : Kept::Outcome::updated});
+    } else if (before->state != State::moved) {
+      kept.push_back({*before, Kept::Outcome::retired});
+    }
+    stored.erase(before);
+  }
+  for (const Memory& before : stored) {
+    if (unlisted == Unlisted::trashed && before.state == State::active) {
+      // It gives up its key, so that the source can have such a memory again.
+      Memory after = before;
+      after.state = State::trashed;
+      after.key.clear();
+      kept.push_back({writer.change(before, after), Kept::Outcome::retired});
+    }
+  }
+  writer.commit();
+  return kept;
+}
+
+Updated update(Session& session, std::string_view id, const Arguments& fields) {
+  Located located = locate_for_writing(session, id);
+  const auto scope = fields.choice<Scope>("scope", k_scope_names);
+  if (const auto outside = scope ? find_outside(session, located.memory.id, *scope) : std::nullopt) {
+    session.check_may_write(Scope::global);
+    return move(session, *outside, *scope, fields, first_vectors(session, edited(outside->memory, fields)));
+  }
+  const Memory expected = edited(located.memory, fields);
+  const PassageVectors vectors =
+      has_same_text(expected, located.memory) ? PassageVectors() : first_vectors(session, expected);
+
+  Writer writer(*located.collection, session.stamp());
+  Memory before = reread(writer, located.memory);
+  const Memory after = edited(before, fields);
+  located.memory = writer.change(before, after, has_same_text(after, expected) ? vectors : PassageVectors());
+  writer.commit();
+  return {std::move(located), std::move(before)};
+}
+
+Updated forget(Session& session, std::string_view id) {
+  Located located = locate_for_writing(session, id);
+  Writer writer(*located.collection, session.stamp());
+  Memory before = reread(writer, located.memory);
+  Memory trashed = before;
+  trashed.state = State::trashed;
+  located.memory = writer.change(before, std::move(trashed));
+  writer.commit();
+  return {std::move(located), std::move(before)};
+}
+
+Updated supersede(Session& session, std::string_view old_id, std::string_view new_id) {
+  Located old = locate_for_writing(session, old_id);
+  const Located successor = session.locate(new_id);
+  require_scope(old, successor.collection->scope());
+  Writer writer(*old.collection, session.stamp());
+  Memory before = reread(writer, old.memory);
+  old.memory = link_successor(writer, before, reread(writer, successor.memory));
+  writer.commit();
+  return {std::move(old), std::move(before)};
+}
+
+} // namespace lumen

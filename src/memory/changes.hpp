@@ -1,0 +1,55 @@
+#pragma once
+
+#include "base/parameters.hpp"
+#include "memory/writer.hpp"
+#include "search/search.hpp"
+
+// The rules for saving, editing, retiring and moving memories.
+namespace lumen {
+
+// The vectors that are computed before a write takes its lock. A server leaves later passages to its idle time.
+PassageVectors first_vectors(const Session& session, const Memory& memory);
+
+struct Saved {
+  Located located;
+  bool is_new = false;                 // Otherwise a current memory had the same title and content.
+  bool is_changed = false;             // Whether that one took new tags or a new expiry.
+  std::string superseded;              // The id of the memory that it replaced.
+  std::optional<QueryMeaning> meaning; // Of its text, for finding others like it.
+};
+
+// `fields` are those of memory_parameters, and `supersedes`.
+Saved remember(Session& session, const Arguments& fields);
+
+struct Kept {
+  Memory memory;
+  enum class Outcome { added, updated, unchanged, retired } outcome;
+};
+
+// What becomes of stored memories of the family that are not among the given ones.
+enum class Unlisted { kept, trashed };
+
+// Keeps a family of the project's memories, whose keys start with `family`, in step with their source: each is added,
+// or has its text updated in place. One that somebody retired stays so.
+std::vector<Kept> keep_under_keys(Session& session, std::string_view family, std::vector<Memory> memories,
+                                  Unlisted unlisted);
+
+struct Updated {
+  Located located;
+  Memory before;
+  bool is_moved = false;
+};
+
+// `fields` are those of memory_parameters, and append, old_text, new_text and remove_tags. A scope moves the memory.
+Updated update(Session& session, std::string_view id, const Arguments& fields);
+
+// Moves the memory to the trash.
+Updated forget(Session& session, std::string_view id);
+
+// Returns the old memory.
+Updated supersede(Session& session, std::string_view old_id, std::string_view new_id);
+
+// The same, for two memories that were read under the writer's lock. Does nothing if they are linked already.
+Memory link_successor(Writer& writer, const Memory& old, const Memory& successor);
+
+} // namespace lumen

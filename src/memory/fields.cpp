@@ -1,0 +1,122 @@
+#include "memory/fields.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace lumen {
+namespace {
+
+using Type = Parameter::Type;
+
+void check_text(std::string_view field, std::string_view text) {
+  if (!is_valid_utf8(text)) {
+    fail(ErrorCode::invalid, "{} is not valid UTF-8 text", field);
+  }
+  if (text.find('\0') != std::string_view::npos) {
+    fail(ErrorCode::invalid, "{} holds a NUL byte, so it is not text", field);
+  }
+}
+
+void clean_line(std::string_view field, std::string& text, size_t limit) {
+  check_text(field, text);
+  text = one_line(text);
+  if (const size_t size = count_characters(text); size > limit) {
+    fail(ErrorCode::invalid, "{} has {} characters; the limit is {}", field, size, limit);
+  }
+}
+
+void clean_tags(std::vector<std::string>& tags) {
+  std::set<std::string> seen;
+  std::vector<std::string> distinct;
+  for (std::string& tag : tags) {
+    clean_line("a tag", tag, k_max_tag_characters);
+    if (!tag.empty() && seen.insert(fold(tag)).second) {
+      distinct.push_back(std::move(tag));
+    }
+    if (distinct.size() > k_max_tags) {
+      fail(ErrorCode::invalid, "there are too many tags; the limit is {}", k_max_tags);
+    }
+  }
+  tags = std::move(distinct);
+}
+
+} // namespace
+
+std::vector<Parameter> memory_parameters() {
+  return {
+      {.name = "content",
+       .type = Type::text,
+       .description = "The fact and its reason, standing alone. Markdown",
+       .need = Parameter::Need::required,
+       .alias = "text"},
+      {.name = "title", .type = Type::text, .description = "One line; default: the content's start"},
+      {.name = "category", .type = Type::choice, .description = "Default note", .choices = k_category_names},
+      {.name = "tags", .type = Type::list, .alias = "tag"},
+      {.name = "importance", .type = Type::integer, .description = "1 to 5, default 3", .least = 1, .most = 5},
+      {.name = "scope", .type = Type::choice, .description = "global: for every project", .choices = k_scope_names},
+      {.name = "source", .type = Type::text, .description = "Where it came from"},
+      {.name = "confidence", .type = Type::number, .description = "0 to 1, default 1", .most = 1},
+      {.name = "expires_at", .type = Type::future_time, .description = "ISO date, a span like 30d, or never"},
+  };
+}
+
+void apply_fields(const Arguments& arguments, Memory& memory) {
+  for (const auto& [name, field] : {std::pair("content", &memory.content), std::pair("title", &memory.title),
+                                    std::pair("source", &memory.source)}) {
+    if (arguments.has(name)) {
+      *field = arguments.text(name);
+    }
+  }
+  if (arguments.has("tags")) {
+    memory.tags = arguments.list("tags");
+  }
+  memory.category = arguments.choice<Category>("category", k_category_names).value_or(memory.category);
+  memory.importance = arguments.integer("importance").value_or(memory.importance);
+  memory.confidence = arguments.number("confidence").value_or(memory.confidence);
+  if (const auto expiry = arguments.time("expires_at")) {
+    memory.expires_at = expiry == Time::max() ? std::nullopt : expiry;
+  }
+}
+
+std::string title_from(std::string_view content) {
+  constexpr size_t longest = 100;
+  std::string_view rest = trim(content);
+  if (rest.starts_with("```") && rest.find('\n') != std::string_view::npos) {
+    rest = trim(rest.substr(rest.find('\n')));
+  }
+  std::string_view line = rest.substr(0, rest.find('\n'));
+  const size_t after_heading = line.find_first_not_of('#');
+  line.remove_prefix(after_heading != std::string_view::npos && line[after_heading] == ' ' ? after_heading : 0);
+  std::string title = one_line(prefix(line, 4 * longest));
+  // A long line is known by its first sentence, where that is long enough to be more than "e.g.".
+  if (const size_t stop = title.find(". ", 20); title.size() > longest && stop < longest) {
+    title.resize(stop);
+  }
+  return title.empty() ? "Untitled" : shorten(title, longest);
+}
+
+void validate(Memory& memory) {
+  if (memory.content.size() > k_max_content_bytes) {
+    fail(ErrorCode::invalid, "content has {} bytes; the limit is {} (256 KiB). Split it into several memories",
+         memory.content.size(), k_max_content_bytes);
+  }
+  check_text("content", memory.content);
+  if (trim(memory.content).empty()) {
+    fail(ErrorCode::invalid, "content must not be empty");
+  }
+  clean_line("title", memory.title, k_max_title_characters);
+  if (memory.title.empty()) {
+    memory.title = title_from(memory.content);
+  }
+  clean_line("source", memory.source, k_max_source_characters);
+  clean_tags(memory.tags);
+  // The index holds expiry in whole seconds.
+  if (memory.expires_at) {
+    memory.expires_at = std::chrono::floor<std::chrono::seconds>(*memory.expires_at);
+  }
+}
+
+} // namespace lumen

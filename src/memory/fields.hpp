@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/parameters.hpp"
+#include "lumen/memory.hpp"
+
+// The fields of a memory that callers set, and the rules that their values follow at every door.
+namespace lumen {
+
+// content, title, category, tags, importance, scope, source, confidence and expires_at. Only content is required.
+std::vector<Parameter> memory_parameters();
+
+// Sets the fields that `arguments` name, all but the scope, and leaves the others.
+void apply_fields(const Arguments& arguments, Memory& memory);
+
+// Brings the fields into their stored form, and throws if one is past its limit or is not text. The content is never
+// altered. An empty title is taken from it.
+void validate(Memory& memory);
+
+std::string title_from(std::string_view content);
+
+} // namespace lumen

@@ -1,0 +1,82 @@
+#include "memory/library.hpp"
+
+#include <algorithm>
+
+namespace lumen {
+namespace {
+
+// Each takes three file descriptors.
+constexpr size_t k_most_open = 16;
+
+} // namespace
+
+Library::Library(Settings settings, Environment environment)
+    : m_settings(std::move(settings)), m_environment(std::move(environment)),
+      m_projects(m_settings.data_dir, m_environment) {}
+
+Path Library::store_file(const std::optional<Project>& project) const {
+  return project ? m_projects.store_file(*project) : m_settings.data_dir / "global" / "memories.db";
+}
+
+CollectionPtr Library::find_open(const std::optional<Project>& project) {
+  const auto found = std::ranges::find_if(m_open, [&](const CollectionPtr& open) {
+    return project ? open->project && open->project->id == project->id : !open->project;
+  });
+  if (found == m_open.end()) {
+    return nullptr;
+  }
+  if ((*found)->store.database().is_stale()) {
+    m_open.erase(found);
+    return nullptr;
+  }
+  std::rotate(found, found + 1, m_open.end());
+  m_open.back()->project = project;
+  return m_open.back();
+}
+
+CollectionPtr Library::load(const std::optional<Project>& project) {
+  auto collection = std::make_shared<Collection>(store_file(project), project);
+  // A project leaves the catalog before its files go. Without this, a call that had resolved it just before would
+  // make the files anew, where nobody looks for them.
+  if (project && !m_projects.with_id(project->id)) {
+    fail(ErrorCode::moved, "project {} was merged or removed meanwhile; try again", project->name);
+  }
+  if (m_open.size() == k_most_open) {
+    m_open.erase(m_open.begin());
+  }
+  return m_open.emplace_back(std::move(collection));
+}
+
+CollectionPtr Library::open(const std::optional<Project>& project) {
+  if (CollectionPtr collection = find_open(project)) {
+    return collection;
+  }
+  // A file that cannot be reached is an error, not an empty store.
+  std::error_code error;
+  const Path file = store_file(project);
+  const bool is_there = fs::exists(file, error);
+  if (error) {
+    fail(ErrorCode::system, "cannot use {}: {}", to_utf8(file), error.message());
+  }
+  return is_there ? load(project) : nullptr;
+}
+
+CollectionPtr Library::open_or_create(const std::optional<Project>& project) {
+  if (CollectionPtr collection = find_open(project)) {
+    return collection;
+  }
+  create_private_folders(store_file(project).parent_path());
+  return load(project);
+}
+
+std::vector<CollectionPtr> Library::opened() const {
+  return m_open;
+}
+
+void Library::reset(Settings settings) {
+  m_open.clear();
+  m_settings = std::move(settings);
+  m_projects = ProjectDirectory(m_settings.data_dir, m_environment);
+}
+
+} // namespace lumen

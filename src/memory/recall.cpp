@@ -1,0 +1,111 @@
+#include "memory/recall.hpp"
+
+#include "search/excerpt.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+namespace lumen {
+namespace {
+
+// Stores that are searched together are open together, and file descriptors are few.
+constexpr size_t k_stores_at_once = 48;
+
+void search_in(std::span<const CollectionPtr> collections, const SearchRequest& request, size_t passage_bytes,
+               Recollection& into) {
+  SearchResult result = search(indexes_of(collections), request);
+  for (Hit& hit : result.hits) {
+    if (hit.fit != Fit::none) {
+      std::string passage = excerpt(hit.memory.content, result.query, hit.passage(), passage_bytes);
+      into.hits.push_back({collections[hit.source]->project, std::move(hit), std::move(passage)});
+    }
+  }
+  if (result.expired && (!into.expired || result.expired->score() > into.expired->hit.score())) {
+    into.expired = {collections[result.expired->source]->project, std::move(*result.expired)};
+  }
+  if (into.corrections.empty()) {
+    into.corrections = std::move(result.query.corrections);
+  }
+}
+
+struct Listed {
+  SortKey key;
+  size_t source;
+  Row row;
+};
+
+} // namespace
+
+std::vector<Index*> indexes_of(std::span<const CollectionPtr> collections) {
+  std::vector<Index*> indexes;
+  for (const CollectionPtr& collection : collections) {
+    indexes.push_back(&collection->index);
+  }
+  return indexes;
+}
+
+Recollection recall(Session& session, const RecallRequest& request) {
+  if (request.query.size() > k_max_query_bytes) {
+    fail(ErrorCode::invalid, "query has {} bytes; the limit is {} (64 KiB)", request.query.size(), k_max_query_bytes);
+  }
+  std::vector<CollectionPtr> collections = session.readable(request.scope);
+  if (collections.empty() && !request.all_projects) {
+    return {};
+  }
+  const std::string folder = session.subfolder();
+  const SearchRequest search{.text = request.query,
+                             .meaning = session.settings().meaning ? meaning_of(request.query) : std::nullopt,
+                             .filter = request.filter,
+                             .limit = request.limit,
+                             .now = session.now(),
+                             .folder = folder,
+                             .spelling = request.spelling};
+  Recollection found;
+  if (request.all_projects && request.scope != Scope::global) {
+    const auto& own = session.target().project;
+    for (const Project& project : session.library().projects().all()) {
+      if (CollectionPtr other = own && own->id == project.id ? nullptr : session.library().open(project)) {
+        if (collections.size() == k_stores_at_once) {
+          search_in(std::exchange(collections, {}), search, request.passage_bytes, found);
+        }
+        collections.push_back(std::move(other));
+      }
+    }
+  }
+  search_in(collections, search, request.passage_bytes, found);
+  std::ranges::stable_sort(found.hits, std::greater(), [](const Recalled& one) { return one.hit.score(); });
+  found.hits.resize(std::min(found.hits.size(), request.limit));
+  return found;
+}
+
+Page list(Session& session, const ListRequest& request) {
+  const std::vector<CollectionPtr> collections = session.readable(request.scope);
+  std::deque<ReadTransaction> snapshots;
+  std::vector<Listed> listed;
+  Page page;
+  for (size_t source = 0; source < collections.size(); ++source) {
+    Collection& collection = *collections[source];
+    snapshots.emplace_back(collection.store.database());
+    collection.index.catch_up();
+    const Selection selection(collection.index, request.filter, session.now());
+    const size_t matching = selection.count().at(static_cast<size_t>(request.status));
+    page.total += matching;
+    const auto before = static_cast<ptrdiff_t>(listed.size());
+    const size_t wanted = listed.size() + std::min(matching, request.offset + request.limit);
+    collection.store.for_each_row(request.order, [&](Row row, SortKey key) {
+      if (listed.size() < wanted && selection.status(row) == request.status) {
+        listed.push_back({key, source, row});
+      }
+      return listed.size() < wanted;
+    });
+    std::ranges::inplace_merge(listed, listed.begin() + before, std::greater(), &Listed::key);
+  }
+  for (size_t at = request.offset; at < std::min(listed.size(), request.offset + request.limit); ++at) {
+    const CollectionPtr& collection = collections[listed[at].source];
+    page.memories.push_back({collection, collection->store.at(listed[at].row)});
+  }
+  return page;
+}
+
+} // namespace lumen

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "memory/session.hpp"
+#include "search/search.hpp"
+
+// Reading memories: by a query, and by browsing.
+namespace lumen {
+
+std::vector<Index*> indexes_of(std::span<const CollectionPtr> collections);
+
+struct RecallRequest {
+  std::string_view query;
+  Filter filter;
+  std::optional<Scope> scope;
+  bool all_projects = false;
+  size_t limit = 10;
+  size_t passage_bytes = 400;
+  Spelling spelling = Spelling::corrected;
+};
+
+struct Recalled {
+  std::optional<Project> project; // Absent for a global memory.
+  Hit hit;
+  std::string passage;
+};
+
+struct Recollection {
+  std::vector<Recalled> hits; // Best first, and only those that fit.
+  std::optional<Recalled> expired;
+  std::vector<Correction> corrections;
+};
+
+Recollection recall(Session& session, const RecallRequest& request);
+
+struct ListRequest {
+  Filter filter;
+  std::optional<Scope> scope;
+  Status status = Status::current;
+  Order order = Order::updated;
+  size_t offset = 0;
+  size_t limit = 20;
+};
+
+struct Page {
+  std::vector<Located> memories;
+  size_t total = 0;
+};
+
+Page list(Session& session, const ListRequest& request);
+
+} // namespace lumen

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "memory/library.hpp"
+#include "project/target.hpp"
+
+namespace lumen {
+
+// A memory, and where it is.
+struct Located {
+  CollectionPtr collection;
+  Memory memory;
+};
+
+// What one call's revisions have in common.
+struct Stamp {
+  Author author;
+  std::string change_set;
+  Time time{};
+};
+
+// One call: who makes it, when, and about which project. It decides which stores the call may read and write.
+class Session {
+public:
+  Session(Library& library, const Caller& caller, Target target, Time now, std::string run);
+
+  Library& library() { return m_library; }
+  const Settings& settings() const { return m_library.settings(); }
+  const Caller& caller() const { return m_caller; }
+  const Target& target() const { return m_target; }
+  Time now() const { return m_now; }
+  std::string subfolder() const { return m_target.workspace ? m_target.workspace->subfolder : ""; }
+
+  // Reads git's HEAD on first use.
+  const Stamp& stamp();
+
+  // What a read covers. With no scope named: the project, then global unless the settings leave it out.
+  std::vector<Scope> scopes(std::optional<Scope> named) const;
+
+  // The stores of those scopes that exist.
+  std::vector<CollectionPtr> readable(std::optional<Scope> named = std::nullopt);
+
+  // Where a memory goes when its scope is not named: the project, or for a person outside any project, global.
+  Scope default_scope() const;
+
+  // Throws if the call may not change memories in that scope.
+  void check_may_write(Scope scope);
+
+  // Checks as above, and creates the project and its store if need be.
+  CollectionPtr writable(Scope scope);
+
+  // By id or by a prefix that only one id has, in the project and then in global. Throws if there is none.
+  Located locate(std::string_view id);
+
+  // Records that a memory was shown. To an agent that asked for it, that counts as an access.
+  void note_use(const std::optional<Project>& owner, const Memory& memory);
+
+  std::vector<std::string> touched;              // The ids that the call saved or showed, for the activity log.
+  std::vector<std::pair<std::string, Row>> used; // Each access, by its project's id, which is empty for global.
+
+private:
+  Library& m_library;
+  const Caller& m_caller;
+  Target m_target;
+  Time m_now;
+  std::string m_run;
+  std::optional<Stamp> m_stamp;
+};
+
+// "project shop", or for no name "global memory".
+std::string place_name(std::string_view project);
+std::string place_name(const Collection& collection);
+
+} // namespace lumen

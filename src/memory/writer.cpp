@@ -1,0 +1,86 @@
+#include "memory/writer.hpp"
+
+#include "base/ids.hpp"
+#include "memory/fields.hpp"
+
+namespace lumen {
+
+Writer::Writer(Collection& collection, Stamp stamp, Durability durability)
+    : m_collection(collection), m_stamp(std::move(stamp)), m_transaction(collection.store.database(), durability),
+      m_head(collection.index.head()), m_first_seq(m_head.seq) {}
+
+Writer::~Writer() {
+  m_collection.index.discard();
+}
+
+Memory Writer::add(Memory memory, const PassageVectors& vectors) {
+  validate(memory);
+  memory.id = random_id("m_");
+  if (memory.created_at == Time()) {
+    memory.created_at = memory.updated_at == Time() ? now() : memory.updated_at;
+  }
+  memory.updated_at = std::max(memory.updated_at, memory.created_at);
+  return save(nullptr, std::move(memory), vectors);
+}
+
+Memory Writer::change(const Memory& before, Memory after, const PassageVectors& vectors) {
+  validate(after);
+  if (after == before) {
+    return after;
+  }
+  // The date that a memory shows is that of what it says; its revision has the date of a change of state.
+  if (after.state == before.state) {
+    after.updated_at = now();
+  }
+  return save(&before, std::move(after), vectors);
+}
+
+Memory Writer::adopt(Memory memory, std::span<const Revision> history, const PassageVectors& vectors) {
+  validate(memory);
+  const std::optional<Memory> earlier = store().find(memory.id);
+  const int known = earlier ? earlier->revision : 0;
+  memory.row = earlier ? earlier->row : 0;
+  memory.revision = std::max(memory.revision, known);
+  // Numbers for the older revisions are set aside first, so that seq rises with a memory's history.
+  int64_t seq = m_head.seq;
+  m_head.seq += static_cast<int64_t>(history.size());
+  Memory adopted = save(earlier ? &*earlier : nullptr, std::move(memory), vectors);
+  for (Revision revision : history) {
+    if (revision.memory.revision > known) {
+      revision.memory.row = adopted.row;
+      store().add_revision(revision, ++seq);
+    }
+  }
+  return adopted;
+}
+
+Memory Writer::save(const Memory* before, Memory after, const PassageVectors& vectors) {
+  ++after.revision;
+  after.author = m_stamp.author;
+  store().put(after);
+  store().add_revision({after, m_stamp.change_set, now()}, ++m_head.seq);
+  m_collection.index.update(before, after, vectors);
+  m_head.active += after.state == State::active ? 1 : 0;
+  m_head.active -= before != nullptr && before->state == State::active ? 1 : 0;
+  return after;
+}
+
+void Writer::set_vectors(Row row, const PassageVectors& vectors) {
+  m_collection.index.vectors().set(row, vectors);
+  ++m_head.seq;
+}
+
+void Writer::commit() {
+  if (m_head.seq != m_first_seq) {
+    m_collection.index.flush(m_head.seq);
+    store().set_head(m_head);
+  }
+  if (m_collection.project) {
+    if (const std::string record = to_record(*m_collection.project); record != store().project_record()) {
+      store().set_project_record(record);
+    }
+  }
+  m_transaction.commit();
+}
+
+} // namespace lumen

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "memory/session.hpp"
+
+namespace lumen {
+
+// The end of the one write pipeline: every change of a memory, at every door, is saved here. One transaction takes
+// the row, its revision and its index entries. Holds the store's write lock from construction, so whatever is slow
+// comes before; nothing is kept unless commit succeeds.
+class Writer {
+public:
+  Writer(Collection& collection, Stamp stamp, Durability durability = Durability::durable);
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  ~Writer();
+
+  Store& store() { return m_collection.store; }
+  const Collection& collection() const { return m_collection; }
+  Time now() const { return m_stamp.time; }
+
+  // Validates the memory, and gives it an id and the dates that it lacks. `vectors` are of its text, or are empty.
+  Memory add(Memory memory, const PassageVectors& vectors = {});
+
+  // `before` must have been read under this lock. Writes nothing if `after` is no different.
+  Memory change(const Memory& before, Memory after, const PassageVectors& vectors = {});
+
+  // Takes over a memory from another store with its id and its revisions. Safe to repeat.
+  Memory adopt(Memory memory, std::span<const Revision> history, const PassageVectors& vectors = {});
+
+  void set_vectors(Row row, const PassageVectors& vectors);
+
+  void commit();
+
+private:
+  Memory save(const Memory* before, Memory after, const PassageVectors& vectors);
+
+  Collection& m_collection;
+  Stamp m_stamp;
+  WriteTransaction m_transaction;
+  Head m_head;
+  int64_t m_first_seq;
+};
+
+} // namespace lumen
