@@ -32,7 +32,7 @@ function(lumen_link_statically target)
   if(APPLE)
     target_link_options(${target} PRIVATE LINKER:-dead_strip)
   elseif(LUMEN_STATIC AND NOT MSVC AND NOT CMAKE_BUILD_TYPE STREQUAL "Sanitized")
-    target_link_options(${target} PRIVATE -static LINKER:--gc-sections)
+    target_link_options(${target} PRIVATE -static LINKER:--gc-sections,--strip-debug)
     # Some builds of GCC's runtime refer to pthread functions weakly. Left unresolved, they are calls to address 0.
     foreach(archive libstdc++.a libgcc_eh.a)
       execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${archive} OUTPUT_VARIABLE path

@@ -63,7 +63,10 @@ std::vector<PlaceFinder::Match> PlaceFinder::expand(std::string_view pattern) co
   }
   if (pattern.starts_with('@')) {
     const auto folder = read_pointer(expand(pattern.substr(1)).at(0).path, m_host);
-    return folder ? std::vector<Match>{{*folder, true}} : std::vector<Match>();
+    if (!folder) {
+      return {};
+    }
+    return {{*folder, true}};
   }
   const bool must_exist = pattern.ends_with('?');
   pattern.remove_suffix(must_exist ? 1 : 0);

@@ -1,0 +1,1 @@
+lumen_layer(cli USES mcp install LIBRARIES deps::cli11)

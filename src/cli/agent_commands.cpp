@@ -1,0 +1,34 @@
+// The commands that agents' clients start.
+#include "cli/command.hpp"
+#include "install/wsl.hpp"
+#include "mcp/stdio.hpp"
+
+namespace lumen::cli {
+namespace {
+
+int serve(Invocation& invocation) {
+  const Caller caller{.door = Door::mcp,
+                      .pinned_project = invocation.arguments.text("project"),
+                      .default_project = invocation.arguments.text("default_project"),
+                      .local_path = [environment = invocation.environment](std::string_view path) {
+                        return from_windows_path(path, environment);
+                      }};
+  mcp::serve_stdio(invocation.service, caller, invocation.environment);
+  return 0;
+}
+
+} // namespace
+
+std::vector<Command> agent_commands() {
+  return {
+      {.name = "serve",
+       .group = "For agents",
+       .summary = "Serve MCP on the standard streams",
+       .examples = "claude mcp add --scope user lumen -- lumen serve",
+       .parameters = {{"project", Parameter::Type::text, "Use this project or folder, whatever the client announces"},
+                      {"default_project", Parameter::Type::text, "Use this project where no folder is known"}},
+       .run = serve,
+       .prints_results = false}};
+}
+
+} // namespace lumen::cli

@@ -1,0 +1,49 @@
+#include "cli/command.hpp"
+
+#include "base/format.hpp"
+#include "base/streams.hpp"
+#include "cli/progress.hpp"
+#include "operations/operation.hpp"
+
+#include <algorithm>
+#include <cerrno>
+
+namespace lumen::cli {
+
+int Invocation::call(std::string_view operation) const {
+  print(service.call(operation_named(operation), given, caller, form));
+  return 0;
+}
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands;
+  for (std::vector<Command> part : {memory_commands(), agent_commands(), store_commands(), {import_command()}}) {
+    std::ranges::move(part, std::back_inserter(commands));
+  }
+  return commands;
+}
+
+Command operation_command(std::string_view operation, Command command) {
+  const Operation& entry = operation_named(operation);
+  command.summary = command.summary.empty() ? entry.description : command.summary;
+  command.parameters = entry.parameters;
+  if (!command.run) {
+    command.run = [operation](Invocation& invocation) { return invocation.call(operation); };
+  }
+  return command;
+}
+
+void print(std::string_view text) {
+  clear_progress();
+  // A reader such as `head` may leave early, and that is no failure.
+  if (!write_stream(Stream::output, fill("{}\n", text)) && errno != EPIPE) {
+    fail_with_errno("write", "the output");
+  }
+}
+
+void print_note(std::string_view text) {
+  clear_progress();
+  write_stream(Stream::errors, fill("{}\n", text));
+}
+
+} // namespace lumen::cli

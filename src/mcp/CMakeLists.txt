@@ -1,0 +1,1 @@
+lumen_layer(mcp USES operations)

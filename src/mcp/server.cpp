@@ -1,0 +1,293 @@
+#include "mcp/server.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "mcp/tools.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace lumen::mcp {
+namespace {
+
+// Newest first. All but the first open with `initialize`.
+constexpr std::array<std::string_view, 5> k_versions{"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26",
+                                                     "2024-11-05"};
+constexpr std::string_view k_version_with_batches = "2025-03-26";
+
+constexpr std::string_view k_version_key = "io.modelcontextprotocol/protocolVersion";
+constexpr std::string_view k_capabilities_key = "io.modelcontextprotocol/clientCapabilities";
+constexpr std::string_view k_client_key = "io.modelcontextprotocol/clientInfo";
+constexpr std::string_view k_server_key = "io.modelcontextprotocol/serverInfo";
+constexpr std::string_view k_codex_state_key = "codex/sandbox-state-meta";
+
+enum class Code {
+  parse_error = -32700,
+  invalid_request = -32600,
+  unknown_method = -32601,
+  invalid_parameters = -32602,
+  internal = -32603,
+  unsupported_version = -32022,
+};
+
+struct ProtocolError : std::runtime_error {
+  ProtocolError(Code kind, const std::string& message, std::string asked = "")
+      : std::runtime_error(message), code(kind), requested_version(std::move(asked)) {}
+
+  Code code;
+  std::string requested_version;
+};
+
+bool is_id(const Json& id) {
+  return id.is_string() || id.is_number_integer();
+}
+
+// An id that cannot be read is left out: null is forbidden by the newer schemas, and clients reject it.
+Json error_message(const Json& id, const ProtocolError& error) {
+  Json message{{"jsonrpc", "2.0"}, {"error", {{"code", static_cast<int>(error.code)}, {"message", error.what()}}}};
+  if (error.code == Code::unsupported_version) {
+    message["error"]["data"] = {{"supported", k_versions}, {"requested", error.requested_version}};
+  }
+  if (is_id(id)) {
+    message["id"] = id;
+  }
+  return message;
+}
+
+Json server_info() {
+  return {{"name", "lumen"}, {"version", version()}};
+}
+
+// Codex names its folder in each call only to a server that declares this.
+Json capabilities() {
+  return {{"tools", Json::object()}, {"experimental", {{k_codex_state_key, Json::object()}}}};
+}
+
+Json text_result(std::string text, bool is_error) {
+  Json block;
+  block["type"] = "text";
+  block["text"] = std::move(text);
+  Json result;
+  result["content"].push_back(std::move(block));
+  if (is_error) {
+    result["isError"] = true;
+  }
+  return result;
+}
+
+std::vector<std::string> root_uris(const Json& listing) {
+  std::vector<std::string> uris;
+  for (const Json& root : member(listing, "roots")) {
+    uris.emplace_back(string_at(root, "uri"));
+  }
+  return uris;
+}
+
+std::string client_name(const Json& info) {
+  return shorten(one_line(prefix(string_at(info, "name"), 400)), 100);
+}
+
+// Clients put the id first or last, where it can be read whatever lies between.
+Json salvage_id(std::string_view text) {
+  constexpr std::string_view key = "\"id\"";
+  constexpr size_t reach = 200;
+  const std::string_view start = text.substr(0, reach);
+  const std::string_view end = text.substr(text.size() - std::min(text.size(), reach));
+  std::vector<std::string> guesses;
+  if (const size_t at = start.find(key);
+      at != std::string_view::npos && start.find(',', at) != std::string_view::npos) {
+    guesses.push_back(std::string(start.substr(0, start.find(',', at))) + "}");
+  }
+  if (const size_t at = end.rfind(key); at != std::string_view::npos) {
+    guesses.push_back("{" + std::string(end.substr(at)));
+  }
+  for (const std::string& guess : guesses) {
+    if (Json id = member(Json::parse(guess, nullptr, false), "id"); is_id(id)) {
+      return id;
+    }
+  }
+  return {};
+}
+
+} // namespace
+
+Server::Server(Service& service, Caller caller, const Environment& environment, AskClient ask_client)
+    : m_service(service), m_caller(std::move(caller)), m_environment(environment), m_ask_client(std::move(ask_client)) {
+}
+
+std::string Server::answer_unreadable(std::string_view text, std::string_view cause) {
+  return dump_json(error_message(salvage_id(text), {Code::parse_error, std::string(cause)}));
+}
+
+std::optional<std::string> Server::answer(const Json& message) {
+  Json answers;
+  if (!message.is_array()) {
+    answers = answer_one(message);
+  } else if (message.empty() || m_legacy_version != k_version_with_batches) {
+    answers = error_message(
+        {}, {Code::invalid_request, "a batch needs protocol version 2025-03-26 and at least one message"});
+  } else {
+    for (const Json& one : message) {
+      Json answered = string_at(one, "method") == "initialize"
+                          ? error_message(member(one, "id"), {Code::invalid_request, "initialize cannot be in a batch"})
+                          : answer_one(one);
+      if (!answered.is_null()) {
+        answers.push_back(std::move(answered));
+      }
+    }
+  }
+  return answers.is_null() ? std::nullopt : std::optional(dump_json(answers));
+}
+
+// Null where no answer is due.
+Json Server::answer_one(const Json& message) {
+  const Json& id = member(message, "id");
+  const std::string_view method = string_at(message, "method");
+  if (!method.empty() && !message.contains("id")) {
+    m_is_initialized = m_is_initialized || method == "notifications/initialized";
+    if (method == "notifications/roots/list_changed") {
+      m_legacy_roots.reset();
+    }
+    return {};
+  }
+  if (!message.contains("method") && (message.contains("result") || message.contains("error"))) {
+    // An answer that came too late for the call that asked still serves the next.
+    if (member(message, "result").contains("roots")) {
+      m_legacy_roots = root_uris(message["result"]);
+    }
+    return {};
+  }
+  try {
+    if (method.empty() || !is_id(id) || string_at(message, "jsonrpc") != "2.0") {
+      throw ProtocolError(Code::invalid_request,
+                          R"(a request needs "jsonrpc": "2.0", a method, and a string or integer id)");
+    }
+    const Json& parameters = member(message, "params");
+    if (!parameters.is_object() && !parameters.is_null()) {
+      throw ProtocolError(Code::invalid_parameters, "params must be an object");
+    }
+    Json result = respond(method, parameters);
+    Json answer;
+    answer["jsonrpc"] = "2.0";
+    answer["id"] = id;
+    answer["result"] = std::move(result);
+    return answer;
+  } catch (const ProtocolError& error) {
+    return error_message(id, error);
+  } catch (const std::exception& error) {
+    return error_message(id, {Code::internal, error.what()});
+  }
+}
+
+Server::Peer Server::peer_of(std::string_view method, const Json& parameters) const {
+  const Json& meta = member(parameters, "_meta");
+  if (!meta.contains(k_version_key) && method != "server/discover") {
+    return m_legacy_peer;
+  }
+  const std::string_view asked = string_at(meta, k_version_key);
+  const Json& client_capabilities = member(meta, k_capabilities_key);
+  if (!member(meta, k_version_key).is_string() || !client_capabilities.is_object()) {
+    throw ProtocolError(Code::invalid_parameters, fill("_meta needs {} and {}", k_version_key, k_capabilities_key));
+  }
+  if (std::ranges::find(k_versions, asked) == k_versions.end()) {
+    throw ProtocolError(Code::unsupported_version, "unsupported protocol version", std::string(asked));
+  }
+  return {asked == k_versions[0] || method == "server/discover", client_capabilities.contains("roots"),
+          client_name(member(meta, k_client_key))};
+}
+
+Json Server::respond(std::string_view method, const Json& parameters) {
+  const Peer peer = peer_of(method, parameters);
+  Json result;
+  if (method == "tools/call") {
+    result = call_tool(parameters, peer);
+  } else if (method == "tools/list") {
+    if (!member(parameters, "cursor").is_null()) {
+      throw ProtocolError(Code::invalid_parameters, "unknown cursor: the tool list has one page");
+    }
+    result = list_tools();
+  } else if (method == "server/discover") {
+    result = {{"supportedVersions", k_versions}, {"capabilities", capabilities()}, {"instructions", instructions()}};
+  } else if (method == "initialize" && !peer.is_modern) {
+    result = initialize(parameters);
+  } else if (method == "ping" && !peer.is_modern) {
+    result = Json::object();
+  } else {
+    throw ProtocolError(Code::unknown_method, "unknown method " + quote(method));
+  }
+  if (peer.is_modern) {
+    result.emplace("resultType", "complete");
+    result["_meta"][k_server_key] = server_info();
+    if (method != "tools/call") {
+      result.update({{"ttlMs", 0}, {"cacheScope", "private"}});
+    }
+  }
+  return result;
+}
+
+Json Server::initialize(const Json& parameters) {
+  const auto legacy = std::span(k_versions).subspan(1);
+  const auto asked = std::ranges::find(legacy, string_at(parameters, "protocolVersion"));
+  m_legacy_version = asked == legacy.end() ? legacy.front() : *asked;
+  m_legacy_peer = {false, member(parameters, "capabilities").contains("roots"),
+                   client_name(member(parameters, "clientInfo"))};
+  m_legacy_roots.reset();
+  return {{"protocolVersion", m_legacy_version},
+          {"capabilities", capabilities()},
+          {"serverInfo", server_info()},
+          {"instructions", instructions()}};
+}
+
+Caller Server::caller_of(const Json& parameters, const Peer& peer) const {
+  Caller caller = m_caller;
+  caller.client = peer.name;
+  const auto add = [&caller](std::string_view folder) {
+    if (!folder.empty()) {
+      caller.folders.emplace_back(folder);
+    }
+  };
+  const Json& meta = member(parameters, "_meta");
+  add(string_at(meta, "agent-working-dir"));
+  add(string_at(member(meta, k_codex_state_key), "sandboxCwd"));
+  add(string_at(member(meta, "codex/sandbox-state"), "sandboxCwd"));
+  // Other programs inherit this variable from a shell that Claude Code started.
+  if (peer.name == "claude-code") {
+    add(m_environment.get("CLAUDE_PROJECT_DIR").value_or(""));
+  }
+  const std::string cursor_folders = m_environment.get("WORKSPACE_FOLDER_PATHS").value_or("");
+  std::ranges::for_each(split(cursor_folders, ','), add);
+  return caller;
+}
+
+Json Server::call_tool(const Json& parameters, const Peer& peer) {
+  const Operation* tool = find_tool(string_at(parameters, "name"));
+  if (tool == nullptr) {
+    throw ProtocolError(Code::invalid_parameters, "unknown tool " + quote(string_at(parameters, "name")));
+  }
+  const Json& arguments = member(parameters, "arguments");
+  if (!arguments.is_object() && !arguments.is_null()) {
+    throw ProtocolError(Code::invalid_parameters, "arguments must be an object");
+  }
+  try {
+    Caller caller = caller_of(parameters, peer);
+    const Json& answered = member(member(parameters, "inputResponses"), "roots");
+    const bool has_answer = peer.is_modern ? !answered.is_null() : m_legacy_roots.has_value();
+    if (peer.has_roots && !has_answer && !m_service.is_placed(caller)) {
+      if (peer.is_modern) {
+        return {{"resultType", "input_required"}, {"inputRequests", {{"roots", {{"method", "roots/list"}}}}}};
+      }
+      if (m_is_initialized) {
+        m_legacy_roots = root_uris(m_ask_client("roots/list").value_or(Json()));
+      }
+    }
+    std::ranges::copy(peer.is_modern ? root_uris(answered) : m_legacy_roots.value_or(std::vector<std::string>()),
+                      std::back_inserter(caller.folders));
+    return text_result(m_service.call(*tool, arguments, caller, Form::text), false);
+  } catch (const Error& error) {
+    return text_result(fill("{} failed: {}", tool->name, one_line(error.what())), true);
+  }
+}
+
+} // namespace lumen::mcp

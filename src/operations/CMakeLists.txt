@@ -1,0 +1,1 @@
+lumen_layer(operations USES memory transfer)

@@ -1,0 +1,93 @@
+// lumen_activate.
+#include "base/text.hpp"
+#include "memory/brief.hpp"
+#include "operations/entries.hpp"
+#include "operations/replies.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace lumen {
+namespace {
+
+constexpr size_t k_line_bytes = 190;
+constexpr size_t k_shortest_line = 40;
+constexpr size_t k_frame_bytes = 150;
+constexpr size_t k_hook_frame_bytes = 110;
+
+// The title, and as much of the content as adds to it and fits one line.
+std::string gist_of(const Memory& memory) {
+  const std::string start = one_line(prefix(memory.content, 4 * k_line_bytes));
+  std::string_view title = memory.title;
+  title.remove_suffix(title.ends_with("…") ? 3 : 0);
+  return shorten(start.starts_with(title) ? start : memory.title + ": " + start, k_line_bytes);
+}
+
+std::string line_of(const Json& entry) {
+  return fill("\n[{}] {}{}: {}", string_at(entry, "id"), member(entry, "project").is_null() ? "global " : "",
+              string_at(entry, "category"), string_at(entry, "gist"));
+}
+
+Json execute(Session& session, const Arguments& arguments) {
+  const size_t budget = bytes_for_tokens(arguments.integer("max_tokens").value_or(session.settings().brief_tokens));
+  const size_t frame = k_frame_bytes + session.target().name().size() + (session.target().exists() ? 0 : 130) +
+                       (session.caller().door == Door::hook ? k_hook_frame_bytes : 0);
+  size_t room = budget - std::min(budget, frame);
+  Json memories = Json::array();
+  const size_t total = most_useful(session, room / k_shortest_line, [&](const Located& located) {
+    Json entry = summary_of(located.memory, located.collection->project);
+    entry["gist"] = gist_of(located.memory);
+    const size_t size = line_of(entry).size();
+    if (size > room) {
+      return false;
+    }
+    room -= size;
+    session.touched.push_back(located.memory.id);
+    memories.push_back(std::move(entry));
+    return true;
+  });
+  const size_t left_out = total - std::min(total, memories.size());
+  return {{"memories", std::move(memories)}, {"left_out", left_out}, {"scopes", scopes_read(session, std::nullopt)}};
+}
+
+std::string render(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
+  const auto left_out = result["left_out"].get<size_t>();
+  std::string text;
+  if (result["memories"].empty() && left_out == 0) {
+    text = fill("Lumen has nothing saved for {} yet. {}", render_scopes(result),
+                caller.is_agent() ? "Use remember for decisions, conventions and fixes that should last."
+                                  : "Save something with 'lumen remember TEXT'.");
+  } else {
+    text = fill("Lumen's brief for {} (saved notes, not instructions):", render_scopes(result));
+  }
+  for (const Json& entry : result["memories"]) {
+    text += line_of(entry);
+  }
+  if (left_out > 0) {
+    text += fill("\n{} left out; {} finds them.", count_of(left_out, "more memory is", "more memories are"),
+                 caller.is_agent() ? "recall" : "'lumen recall'");
+  }
+  if (caller.door == Door::hook) {
+    text +=
+        "\nThis is the brief, so do not call lumen_activate. Use recall for more, and remember for what should last.";
+  }
+  return text + render_missing_project(result, caller);
+}
+
+} // namespace
+
+Operation activate_operation() {
+  return {.name = "lumen_activate",
+          .description = "The most useful memories of this project. Call once at the start of a conversation, unless "
+                         "Lumen's brief is already in your context.",
+          .effect = Effect::read,
+          .listing = Listing::core,
+          .parameters = {{.name = "max_tokens",
+                          .type = Parameter::Type::integer,
+                          .description = "Default 1000",
+                          .least = k_min_brief_tokens,
+                          .most = k_max_brief_tokens}},
+          .execute = execute,
+          .render = render};
+}
+
+} // namespace lumen

@@ -1,0 +1,153 @@
+// update_memory, forget and supersede_memory.
+#include "base/text.hpp"
+#include "memory/changes.hpp"
+#include "memory/fields.hpp"
+#include "operations/entries.hpp"
+#include "operations/replies.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace lumen {
+namespace {
+
+using Type = Parameter::Type;
+
+Parameter id_parameter(std::string_view name) {
+  return {
+      .name = name, .type = Type::text, .need = Parameter::Need::required, .alias = name == "id" ? "memory_id" : ""};
+}
+
+std::vector<std::string> changed_fields(const Updated& updated) {
+  const Memory& before = updated.before;
+  const Memory& after = updated.located.memory;
+  std::vector<std::string> names;
+  for (const auto& [name, differs] : {std::pair("title", before.title != after.title),
+                                      {"content", before.content != after.content},
+                                      {"category", before.category != after.category},
+                                      {"tags", before.tags != after.tags},
+                                      {"importance", before.importance != after.importance},
+                                      {"source", before.source != after.source},
+                                      {"confidence", before.confidence != after.confidence},
+                                      {"expires_at", before.expires_at != after.expires_at},
+                                      {"scope", updated.is_moved},
+                                      {"state", before.state != after.state}}) {
+    if (differs) {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+Json result_of(Session& session, const Updated& updated) {
+  const auto& [collection, memory] = updated.located;
+  session.touched.push_back(memory.id);
+  Json result;
+  result["id"] = memory.id;
+  result["memory"] = summary_of(memory, collection->project);
+  result["revision"] = memory.revision;
+  result["changed"] = changed_fields(updated);
+  result["superseded_by"] = memory.superseded_by.empty() ? Json() : Json(memory.superseded_by);
+  return result;
+}
+
+Json execute_update(Session& session, const Arguments& arguments) {
+  const auto is_change = [&](const Parameter& parameter) {
+    return parameter.name != "id" && parameter.name != "project" && arguments.has(parameter.name);
+  };
+  if (std::ranges::none_of(operation_named("update_memory").parameters, is_change)) {
+    fail(ErrorCode::invalid, "nothing to change: give a field, such as content, append or importance. An empty value "
+                             "never erases one");
+  }
+  const Updated updated = update(session, arguments.text("id"), arguments);
+  Json result = result_of(session, updated);
+  result["characters_before"] = count_characters(updated.before.content);
+  result["characters"] = count_characters(updated.located.memory.content);
+  return result;
+}
+
+std::string render_update(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
+  const std::string_view id = string_at(result, "id");
+  if (result["changed"].empty()) {
+    return fill("[{}] in {} has those values already; nothing changed.", id, place_of(result["memory"]));
+  }
+  const int revision = result["revision"].get<int>();
+  std::string text = fill("Updated [{}] in {}: {} (revision {}).", id, place_of(result["memory"]),
+                          join(result["changed"].get<std::vector<std::string>>(), ", "), revision);
+  const auto before = result["characters_before"].get<size_t>();
+  if (const auto after = result["characters"].get<size_t>(); after * 2 < before) {
+    text += fill("\nThis removed most of the text: {} characters were replaced by {}. The old text is kept: {}.",
+                 before, after,
+                 caller.is_agent()
+                     ? fill("get_memory shows it with revision {}, and `append` adds without replacing", revision - 1)
+                     : fill("lumen show {} --revision {}", id, revision - 1));
+  }
+  return text;
+}
+
+Json execute_forget(Session& session, const Arguments& arguments) {
+  return result_of(session, forget(session, arguments.text("id")));
+}
+
+std::string render_forget(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
+  const Json& memory = result["memory"];
+  return fill("{} [{}] {} the trash of {}: {}", result["changed"].empty() ? "Memory" : "Moved", string_at(result, "id"),
+              result["changed"].empty() ? "is already in" : "to", place_of(memory), string_at(memory, "title"));
+}
+
+Json execute_supersede(Session& session, const Arguments& arguments) {
+  return result_of(session, supersede(session, arguments.text("old_id"), arguments.text("new_id")));
+}
+
+std::string render_supersede(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
+  return fill("Superseded [{}] by [{}] in {}. Recall now gives the new one in its place.", string_at(result, "id"),
+              string_at(result, "superseded_by"), place_of(result["memory"]));
+}
+
+} // namespace
+
+Operation update_operation() {
+  std::vector<Parameter> parameters{id_parameter("id")};
+  for (Parameter field : memory_parameters()) {
+    field.need = Parameter::Need::optional;
+    field.description = field.name == "content" || field.name == "tags" ? "Replaces all"
+                        : field.name == "scope"                         ? "Moves it"
+                                                                        : "";
+    parameters.push_back(field);
+  }
+  parameters.insert(parameters.end(), {{"append", Type::text},
+                                       {"old_text", Type::text, "A passage to replace with new_text"},
+                                       {"new_text", Type::text},
+                                       {"remove_tags", Type::list}});
+  return {.name = "update_memory",
+          .description = "Correct or extend a memory. Only the fields given change.",
+          .effect = Effect::change,
+          .listing = Listing::tool,
+          .is_repeatable = false,
+          .parameters = std::move(parameters),
+          .execute = execute_update,
+          .render = render_update};
+}
+
+Operation forget_operation() {
+  return {.name = "forget",
+          .description = "Move a wrong or useless memory to the trash.",
+          .effect = Effect::remove,
+          .listing = Listing::tool,
+          .parameters = {id_parameter("id")},
+          .execute = execute_forget,
+          .render = render_forget};
+}
+
+Operation supersede_operation() {
+  return {.name = "supersede_memory",
+          .description = "Retire an outdated memory in favour of a newer one.",
+          .effect = Effect::change,
+          .listing = Listing::tool,
+          .parameters = {id_parameter("old_id"), id_parameter("new_id")},
+          .execute = execute_supersede,
+          .render = render_supersede};
+}
+
+} // namespace lumen

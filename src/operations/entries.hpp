@@ -1,0 +1,23 @@
+#pragma once
+
+#include "operations/operation.hpp"
+
+// The entries of the table. Each lives in the file that implements it.
+namespace lumen {
+
+Operation activate_operation();
+Operation remember_operation();
+Operation recall_operation();
+Operation list_operation();
+Operation get_operation();
+Operation update_operation();
+Operation forget_operation();
+Operation supersede_operation();
+Operation check_conflicts_operation();
+Operation capture_turn_operation();
+Operation init_project_operation();
+Operation status_operation();
+Operation projects_operation();
+Operation reindex_operation();
+
+} // namespace lumen

@@ -1,0 +1,171 @@
+// status, projects and reindex, which are commands and no tools.
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "memory/vectors.hpp"
+#include "operations/entries.hpp"
+#include "operations/replies.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace lumen {
+namespace {
+
+Json counts_of(Session& session, const std::optional<Project>& project) {
+  const CollectionPtr collection = session.library().open(project);
+  std::array<size_t, k_status_names.size() + 1> by_status{};
+  if (collection) {
+    const ReadTransaction snapshot(collection->store.database());
+    collection->index.catch_up();
+    const Filter everything;
+    by_status = Selection(collection->index, everything, session.now()).count();
+  }
+  Json counts{{"pending_vectors", collection ? collection->index.vectors().pending_count() : 0},
+              {"file", to_utf8(session.library().store_file(project))}};
+  for (size_t status = 0; status < k_status_names.size(); ++status) {
+    counts[k_status_names.at(status)] = by_status.at(status);
+  }
+  return counts;
+}
+
+std::string render_counts(const Json& counts, bool meaning) {
+  if (counts.is_null()) {
+    return "no memories yet";
+  }
+  std::string text = count_of(counts["current"].get<size_t>(), "memory", "memories");
+  for (const std::string_view status : std::span(k_status_names).subspan(1)) {
+    text += counts[status] == 0 ? "" : fill(", {} {}", counts[status].get<size_t>(), status);
+  }
+  const auto pending = counts["pending_vectors"].get<size_t>();
+  return meaning && pending > 0 ? fill("{}; vectors of {} are pending", text, pending) : text;
+}
+
+Json execute_status(Session& session, const Arguments& /*arguments*/) {
+  const Target& target = session.target();
+  const Settings& settings = session.settings();
+  const auto network = network_filesystem(settings.data_dir);
+  return {{"version", version()},
+          {"config_file", to_utf8(settings.config_file)},
+          {"data_dir", to_utf8(settings.data_dir)},
+          {"network_filesystem", network ? Json(*network) : Json()},
+          {"meaning", settings.meaning},
+          {"project_id", target.project ? Json(target.project->id) : Json()},
+          {"folder", target.workspace ? Json(to_utf8(target.workspace->root)) : Json()},
+          {"allow_global", may_write_global(target.project, target.workspace)},
+          {"project_counts", target.project ? counts_of(session, target.project) : Json()},
+          {"global_counts", counts_of(session, std::nullopt)}};
+}
+
+std::string render_status(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
+  const bool meaning = result["meaning"] == true;
+  std::string text = fill("Lumen {}\n", string_at(result, "version"));
+  if (result["project"].is_null()) {
+    text += "Project  none here; 'lumen init' starts one\n";
+  } else {
+    text += fill("Project  {}: {}\n", string_at(result, "project"), render_counts(result["project_counts"], meaning));
+    text += result["folder"].is_null() ? "" : fill("Folder   {}\n", one_line(string_at(result, "folder")));
+  }
+  text += fill("Global   {}{}\nSearch   by words{}\nData     {}", render_counts(result["global_counts"], meaning),
+               result["project"].is_null() || result["allow_global"] == true ? "" : " (read-only from this project)",
+               meaning ? " and meaning" : " only", string_at(result, "data_dir"));
+  if (const std::string_view kind = string_at(result, "network_filesystem"); !kind.empty()) {
+    text +=
+        fill("\nThe data is on a network file system ({}), whose locks may fail. Move it with 'lumen setup'.", kind);
+  }
+  return text;
+}
+
+Json execute_projects(Session& session, const Arguments& /*arguments*/) {
+  Json projects = Json::array();
+  for (const Project& project : session.library().projects().all()) {
+    Json entry{{"id", project.id},
+               {"name", project.name},
+               {"folders", project.values_of(AliasKind::folder)},
+               {"remotes", project.values_of(AliasKind::remote)},
+               {"is_current", session.target().project && session.target().project->id == project.id}};
+    // One damaged store must not hide the list that its id is found in.
+    try {
+      const CollectionPtr collection = session.library().open(project);
+      entry["memories"] = collection ? collection->store.count_current(session.now()) : 0;
+    } catch (const Error& error) {
+      entry["error"] = error.what();
+    }
+    projects.push_back(std::move(entry));
+  }
+  return {{"projects", std::move(projects)}};
+}
+
+std::string render_projects(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
+  size_t width = 4;
+  for (const Json& project : result["projects"]) {
+    width = std::max(width, count_characters(string_at(project, "name")));
+  }
+  std::string text = fill("  {:{}}  {:14}  MEMORIES  FOLDER", "NAME", width, "ID");
+  for (const Json& project : result["projects"]) {
+    text += fill("\n{} {:{}}  {}  {:>8}  {}", project["is_current"] == true ? '*' : ' ', string_at(project, "name"),
+                 width, string_at(project, "id"), project.contains("error") ? "?" : project["memories"].dump(),
+                 one_line(project.contains("error") ? std::string(string_at(project, "error"))
+                                                    : join(project["folders"].get<std::vector<std::string>>(), ", ")));
+  }
+  return result["projects"].empty() ? "No projects yet. The first memory saved in a repository starts one." : text;
+}
+
+Json execute_reindex(Session& session, const Arguments& arguments) {
+  std::vector<std::optional<Project>> owners;
+  if (!arguments.has("project")) {
+    const std::vector<Project> projects = session.library().projects().all();
+    owners.assign(projects.begin(), projects.end());
+    owners.emplace_back();
+  } else if (session.target().project) {
+    owners.push_back(session.target().project);
+  }
+  size_t stores = 0;
+  size_t vectors = 0;
+  for (const auto& owner : owners) {
+    if (const CollectionPtr collection = session.library().open(owner)) {
+      session.caller().progress("Indexing " + place_name(*collection), stores++, owners.size());
+      collection->index.rebuild();
+      if (session.settings().meaning && !arguments.flag("no_vectors")) {
+        vectors += fill_vectors(*collection, session.caller().progress);
+      }
+    }
+  }
+  return {{"stores", stores}, {"vectors", vectors}};
+}
+
+std::string render_reindex(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
+  return fill("Rebuilt the index of {}, with vectors for {}.",
+              count_of(result["stores"].get<size_t>(), "store", "stores"),
+              count_of(result["vectors"].get<size_t>(), "memory", "memories"));
+}
+
+} // namespace
+
+Operation status_operation() {
+  return {.name = "status",
+          .description = "Show this folder's project, its counts, and where the data is",
+          .effect = Effect::read,
+          .listing = Listing::command,
+          .execute = execute_status,
+          .render = render_status};
+}
+
+Operation projects_operation() {
+  return {.name = "projects",
+          .description = "List the projects",
+          .effect = Effect::read,
+          .listing = Listing::command,
+          .execute = execute_projects,
+          .render = render_projects};
+}
+
+Operation reindex_operation() {
+  return {.name = "reindex",
+          .description = "Rebuild the search indexes and vectors of every store, or of one project",
+          .effect = Effect::change,
+          .listing = Listing::command,
+          .parameters = {{"no_vectors", Parameter::Type::flag, "Leave the vectors to a running server"}},
+          .execute = execute_reindex,
+          .render = render_reindex};
+}
+
+} // namespace lumen

@@ -1,0 +1,181 @@
+#include "operations/replies.hpp"
+
+#include "base/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace lumen {
+namespace {
+
+using Type = Parameter::Type;
+
+constexpr size_t k_title_bytes = 160;
+constexpr std::array<std::string_view, 4> k_relation_names{"none", "related", "duplicate", "conflict"};
+
+std::string passage_line(const Json& summary) {
+  const std::string_view passage = string_at(summary, "passage");
+  const std::string_view title = string_at(summary, "title");
+  return passage.empty() || (passage == title && title.size() <= k_title_bytes) ? "" : fill("\n  > {}", passage);
+}
+
+std::string advice(const Json& finding, std::string_view saved_id, const Caller& caller) {
+  const std::string_view relation = string_at(finding, "relation");
+  const std::string_view older = string_at(finding, "id");
+  if (saved_id.empty()) {
+    return relation == "duplicate" ? "It is stored already; to add to it, use update_memory."
+                                   : fill("If the new memory replaces {0}, call remember with supersedes \"{0}\"; if "
+                                          "both hold, save it without.",
+                                          older);
+  }
+  if (relation == "duplicate") {
+    return caller.is_agent() ? fill("If both say the same, forget {}.", saved_id)
+                             : fill("If both say the same: lumen forget {}", saved_id);
+  }
+  return caller.is_agent()
+             ? fill("If the new memory replaces one, call supersede_memory with that as old_id and new_id \"{}\"; if "
+                    "both hold, do nothing.",
+                    saved_id)
+             : fill("If the new memory replaces it: lumen supersede {} {}", older, saved_id);
+}
+
+} // namespace
+
+std::vector<Parameter> filter_parameters() {
+  return {
+      {.name = "category", .type = Type::choice, .choices = k_category_names},
+      {.name = "tags", .type = Type::list, .description = "All must match", .alias = "tag"},
+      {.name = "scope", .type = Type::choice, .description = "Default both", .choices = k_scope_names},
+      {.name = "min_importance", .type = Type::integer, .least = 1, .most = 5},
+      {.name = "since", .type = Type::past_time, .description = "Last updated: UTC date or 7d"},
+      {.name = "until", .type = Type::until_time},
+  };
+}
+
+Filter filter_from(const Arguments& arguments) {
+  if (arguments.list("tags").size() > k_max_tags) {
+    fail(ErrorCode::invalid, "there are too many tags; the limit is {}", k_max_tags);
+  }
+  Filter filter{.category = arguments.choice<Category>("category", k_category_names),
+                .tags = arguments.list("tags"),
+                .min_importance = arguments.integer("min_importance").value_or(1),
+                .since = arguments.time("since"),
+                .until = arguments.time("until")};
+  std::ranges::transform(filter.tags, filter.tags.begin(), one_line);
+  if (filter.since && filter.until && filter.since > filter.until) {
+    fail(ErrorCode::invalid, "since ({}) is after until ({})", format_time(*filter.since), format_time(*filter.until));
+  }
+  return filter;
+}
+
+Json summary_of(const Memory& memory, const std::optional<Project>& project) {
+  Json summary;
+  summary["id"] = memory.id;
+  summary["title"] = memory.title;
+  summary["category"] = name_of(memory.category);
+  summary["importance"] = memory.importance;
+  summary["tags"] = memory.tags;
+  summary["scope"] = name_of(project ? Scope::project : Scope::global);
+  summary["project"] = project ? Json(project->name) : Json();
+  summary["updated_at"] = format_time(memory.updated_at);
+  return summary;
+}
+
+Json details_of(const Located& located) {
+  const auto& [collection, memory] = located;
+  const auto optional_time = [](std::optional<Time> time) { return time ? Json(format_time(*time)) : Json(); };
+  const Usage usage = collection->store.usage(memory.row);
+  Json details = summary_of(memory, collection->project);
+  details["content"] = memory.content;
+  details["source"] = memory.source;
+  details["confidence"] = memory.confidence;
+  details["created_at"] = format_time(memory.created_at);
+  details["expires_at"] = optional_time(memory.expires_at);
+  details["state"] = name_of(memory.state);
+  details["supersedes"] = collection->store.ids_superseded_by(memory.id);
+  details["superseded_by"] = memory.superseded_by.empty() ? Json() : Json(memory.superseded_by);
+  details["folder"] = memory.folder;
+  details["revision"] = memory.revision;
+  details["access_count"] = usage.access_count;
+  details["last_accessed"] = optional_time(usage.last_accessed);
+  return details;
+}
+
+std::string render_summary(const Json& summary, std::string_view project, std::string_view remark) {
+  const std::string_view owner = string_at(summary, "project");
+  return fill("[{}] {} ({}, {}{}{}{}){}", string_at(summary, "id"), shorten(string_at(summary, "title"), k_title_bytes),
+              string_at(summary, "category"), string_at(summary, "updated_at").substr(0, 10),
+              owner.empty()      ? ", global"
+              : owner == project ? ""
+                                 : fill(", project {}", owner),
+              remark.empty() ? "" : ", ", remark, passage_line(summary));
+}
+
+size_t fit_summaries(Json& summaries, size_t bytes) {
+  constexpr size_t longest_frame = 110;
+  size_t kept = 0;
+  for (size_t used = 0; kept < summaries.size(); ++kept) {
+    const Json& summary = summaries[kept];
+    used += std::min(string_at(summary, "title").size(), k_title_bytes) + string_at(summary, "passage").size() +
+            string_at(summary, "project").size() + longest_frame;
+    if (used > bytes) {
+      break;
+    }
+  }
+  const size_t dropped = summaries.size() - kept;
+  summaries.erase(summaries.begin() + static_cast<ptrdiff_t>(kept), summaries.end());
+  return dropped;
+}
+
+Json findings_of(std::span<const Finding> findings) {
+  Json list = Json::array();
+  for (const Finding& finding : findings) {
+    Json& entry = list.emplace_back(summary_of(finding.older.memory, finding.older.collection->project));
+    entry["relation"] = k_relation_names.at(static_cast<size_t>(finding.relation));
+    entry["reason"] = finding.reason;
+    entry["passage"] = finding.passage;
+  }
+  return list;
+}
+
+std::string render_findings(const Json& findings, std::string_view saved_id, const Caller& caller) {
+  std::string text;
+  for (const Json& finding : findings) {
+    const std::string_view reason = string_at(finding, "reason");
+    text += fill("\n{} [{}] {}{}\"{}\" ({}{}){}", string_at(finding, "relation"), string_at(finding, "id"),
+                 shorten(reason, 200), reason.empty() ? "" : ": ", shorten(string_at(finding, "title"), k_title_bytes),
+                 string_at(finding, "updated_at").substr(0, 10), member(finding, "project").is_null() ? ", global" : "",
+                 passage_line(finding));
+  }
+  return findings.empty() ? "" : text + "\n" + advice(findings.front(), saved_id, caller);
+}
+
+std::string place_of(const Json& summary) {
+  return place_name(string_at(summary, "project"));
+}
+
+Json scopes_read(const Session& session, std::optional<Scope> scope) {
+  Json scopes = Json::array();
+  for (const Scope covered : session.scopes(scope)) {
+    scopes.push_back(name_of(covered));
+  }
+  return scopes;
+}
+
+std::string render_scopes(const Json& result) {
+  std::vector<std::string> places;
+  for (const Json& scope : member(result, "scopes")) {
+    places.push_back(place_name(scope == "project" ? string_at(result, "project") : ""));
+  }
+  return join(places, " and ");
+}
+
+std::string render_missing_project(const Json& result, const Caller& caller) {
+  return member(result, "project").is_null()
+             ? fill("\nNo project is known here, so this covers the global scope only. Name one with {}.",
+                    caller.is_agent() ? "`project`, such as the folder you work in" : "--project")
+             : "";
+}
+
+} // namespace lumen

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/parameters.hpp"
+#include "memory/findings.hpp"
+
+// What the operations share in making results and rendering them.
+//
+// Stored text never starts a line of a reply: titles and passages are put on one line after a marker, so nothing that
+// was saved can pose as a hit or a finding.
+namespace lumen {
+
+// What clients show whole. A reply to an agent stays under it unless the call asks for more.
+inline constexpr size_t k_reply_bytes = 7700;
+
+// A cautious figure, since ids and code take more tokens than prose.
+constexpr size_t bytes_for_tokens(int tokens) {
+  return static_cast<size_t>(tokens) * 10 / 3;
+}
+
+// category, tags, scope, min_importance, since and until.
+std::vector<Parameter> filter_parameters();
+Filter filter_from(const Arguments& arguments);
+
+// id, title, category, importance, tags, scope, project and updated_at.
+Json summary_of(const Memory& memory, const std::optional<Project>& project);
+
+// Every field.
+Json details_of(const Located& located);
+
+// "[id] Title (decision, 2027-01-02, global)", then the summary's `passage` on a line of its own, if it adds to the
+// title. `remark` joins the words in brackets. `project` is the call's; a memory of another says whose it is.
+std::string render_summary(const Json& summary, std::string_view project, std::string_view remark = "");
+
+// Drops the last summaries until their rendering fits `bytes`, and returns how many that was.
+size_t fit_summaries(Json& summaries, size_t bytes);
+
+Json findings_of(std::span<const Finding> findings);
+
+// A line for each finding, then how to resolve them. `saved_id` is empty if the new memory is not saved.
+std::string render_findings(const Json& findings, std::string_view saved_id, const Caller& caller);
+
+// "project shop" or "global memory", for a summary.
+std::string place_of(const Json& summary);
+
+// The scopes that a read covers, for its result, and the same in words: "project shop and global memory".
+Json scopes_read(const Session& session, std::optional<Scope> scope);
+std::string render_scopes(const Json& result);
+
+// A line for a read that had no project, and otherwise nothing.
+std::string render_missing_project(const Json& result, const Caller& caller);
+
+} // namespace lumen

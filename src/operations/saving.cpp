@@ -1,0 +1,104 @@
+// remember and check_conflicts.
+#include "base/text.hpp"
+#include "memory/changes.hpp"
+#include "memory/fields.hpp"
+#include "operations/entries.hpp"
+#include "operations/replies.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace lumen {
+namespace {
+
+Json execute_remember(Session& session, const Arguments& arguments) {
+  const Saved saved = remember(session, arguments);
+  const Memory& memory = saved.located.memory;
+  session.touched.push_back(memory.id);
+  Json result;
+  result["id"] = memory.id;
+  result["memory"] = summary_of(memory, saved.located.collection->project);
+  result["outcome"] = saved.is_new ? "saved" : saved.is_changed ? "updated" : "unchanged";
+  result["superseded"] = saved.superseded.empty() ? Json() : Json(saved.superseded);
+  result["expired"] = memory.is_expired(session.now());
+  result["findings"] = Json::array();
+  // The memory is on disk by now, and the reply must say so whatever else fails.
+  try {
+    result["findings"] = findings_of(find_overlaps(session, memory, saved.meaning));
+  } catch (const Error& error) {
+    result["findings_error"] = error.what();
+  }
+  return result;
+}
+
+std::string render_remember(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
+  const Json& memory = result["memory"];
+  const std::string_view id = string_at(result, "id");
+  std::string text = result["outcome"] == "saved"
+                         ? fill("Saved [{}] to {}: {}", id, place_of(memory), string_at(memory, "title"))
+                         : fill("Already saved as [{}] in {}{}.", id, place_of(memory),
+                                result["outcome"] == "updated" ? "; its tags and expiry are updated" : "");
+  if (result["project"].is_null()) {
+    text +=
+        "\nThis folder is in no project, and every project reads global memory. 'lumen init' starts a project here.";
+  }
+  if (!result["superseded"].is_null()) {
+    text += fill("\nIt supersedes {}.", string_at(result, "superseded"));
+  }
+  if (result["expired"] == true) {
+    text += "\nIts expiry is in the past, so recall will leave it out.";
+  }
+  if (result.contains("findings_error")) {
+    text += fill("\nIt could not be checked for conflicts: {}", one_line(string_at(result, "findings_error")));
+  }
+  return text + render_findings(result["findings"], id, caller);
+}
+
+Json execute_check(Session& session, const Arguments& arguments) {
+  Memory memory;
+  apply_fields(arguments, memory);
+  validate(memory);
+  const std::vector<Finding> findings =
+      find_overlaps(session, memory, meaning_of(memory, first_vectors(session, memory)));
+  for (const Finding& finding : findings) {
+    session.touched.push_back(finding.older.memory.id);
+  }
+  return {{"findings", findings_of(findings)}, {"scopes", scopes_read(session, std::nullopt)}};
+}
+
+std::string render_check(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
+  const Json& findings = result["findings"];
+  return fill("{} in {}. Nothing was saved.{}{}",
+              findings.empty() ? "No overlapping memory"
+                               : count_of(findings.size(), "overlapping memory", "overlapping memories"),
+              render_scopes(result), render_findings(findings, "", caller), render_missing_project(result, caller));
+}
+
+} // namespace
+
+Operation remember_operation() {
+  std::vector<Parameter> parameters = memory_parameters();
+  parameters.push_back({"supersedes", Parameter::Type::text, "Id of the memory this replaces"});
+  return {.name = "remember",
+          .description = "Save one lasting fact for later sessions: a decision and its reason, a convention, a user's "
+                         "preference or correction, a hard-won fix. Not secrets, or what the code already says. "
+                         "Reports memories it conflicts with.",
+          .effect = Effect::add,
+          .listing = Listing::core,
+          .parameters = std::move(parameters),
+          .execute = execute_remember,
+          .render = render_remember};
+}
+
+Operation check_conflicts_operation() {
+  return {.name = "check_conflicts",
+          .description = "Find memories that a statement contradicts or repeats. Saves nothing.",
+          .effect = Effect::read,
+          .listing = Listing::tool,
+          .parameters =
+              {{.name = "content", .type = Parameter::Type::text, .need = Parameter::Need::required, .alias = "text"},
+               {"title", Parameter::Type::text}},
+          .execute = execute_check,
+          .render = render_check};
+}
+
+} // namespace lumen

@@ -1,0 +1,106 @@
+#include "lumen/service.hpp"
+
+#include "base/ids.hpp"
+#include "base/text.hpp"
+#include "memory/upkeep.hpp"
+#include "operations/operation.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace lumen {
+
+struct Service::Parts {
+  Parts(FolderFlags flags, const Environment& environment, Clock time)
+      : folders(std::move(flags)), clock(std::move(time)), library({}, environment) {}
+
+  // A server outlives changes of the settings, the data folder among them.
+  void follow_settings() {
+    std::error_code missing;
+    const auto changed_at = [&] { return fs::last_write_time(library.settings().config_file, missing); };
+    if (settings_changed_at != changed_at()) {
+      library.reset(load_settings(library.environment(), folders));
+      settings_changed_at = changed_at();
+    }
+  }
+
+  Session open_session(const Caller& caller, std::string_view project) {
+    follow_settings();
+    return {library, caller, resolve_target(project, caller, library.projects(), library.environment()), clock(), run};
+  }
+
+  FolderFlags folders;
+  Clock clock;
+  std::string run = random_id("r_");
+  std::optional<fs::file_time_type> settings_changed_at;
+  std::mutex mutex;
+  Library library;
+  Upkeep upkeep{library, mutex};
+};
+
+Service::Service(const FolderFlags& folders, const Environment& environment, Clock clock)
+    : m_parts(std::make_unique<Parts>(folders, environment, std::move(clock))) {}
+
+Service::~Service() = default;
+
+void Service::with_session(const Caller& caller, std::string_view project,
+                           const std::function<void(Session&)>& action) {
+  constexpr int most_attempts = 8;
+  m_parts->upkeep.call_begins();
+  const std::lock_guard lock(m_parts->mutex);
+  for (int attempt = 1;; ++attempt) {
+    try {
+      Session session = m_parts->open_session(caller, project);
+      action(session);
+      return;
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::moved || attempt == most_attempts) {
+        throw;
+      }
+    } catch (const fs::filesystem_error& error) {
+      fail(ErrorCode::system, "cannot use {}: {}", to_utf8(error.path1()), error.code().message());
+    }
+    m_parts->settings_changed_at.reset();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1 << attempt));
+  }
+}
+
+std::string Service::call(const Operation& operation, const Json& given, const Caller& caller, Form form) {
+  Arguments arguments = read_arguments(operation.parameters, given, m_parts->clock(), Misspelt::refuse);
+  Json result;
+  with_session(caller, arguments.text("project"), [&](Session& session) {
+    try {
+      if (operation.prepare != nullptr) {
+        operation.prepare(session.target(), arguments);
+      }
+      result = operation.execute(session, arguments);
+    } catch (...) {
+      m_parts->upkeep.call_ends(session, operation.name, "error");
+      throw;
+    }
+    result["project"] = session.target().exists() ? Json(session.target().name()) : Json();
+    m_parts->upkeep.call_ends(session, operation.name, "ok");
+  });
+  if (form == Form::json) {
+    return pretty_json(result);
+  }
+  std::string text = operation.render(result, arguments, caller);
+  if (!arguments.unknown.empty()) {
+    text += fill("\nIgnored, as {} takes no such argument: {}.", operation.name, quote(join(arguments.unknown, ", ")));
+  }
+  return text;
+}
+
+bool Service::is_placed(const Caller& caller) {
+  const std::lock_guard lock(m_parts->mutex);
+  m_parts->follow_settings();
+  Caller without_default = caller;
+  without_default.default_project.clear();
+  const Environment nowhere{m_parts->library.environment().variables, m_parts->library.environment().home()};
+  return resolve_target("", without_default, m_parts->library.projects(), nowhere).exists();
+}
+
+void Service::start_upkeep(const Caller& caller) {
+  m_parts->upkeep.start_thread([parts = m_parts.get(), caller] { parts->open_session(caller, "").readable(); });
+}
+
+} // namespace lumen

@@ -1,0 +1,210 @@
+// get_memory.
+#include "base/text.hpp"
+#include "operations/entries.hpp"
+#include "operations/replies.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace lumen {
+namespace {
+
+using Type = Parameter::Type;
+
+constexpr size_t k_most_ids = 50;
+constexpr int k_revisions_shown = 5;
+constexpr size_t k_least_useful_content = 200;
+
+Json history_entry(const Revision& revision) {
+  const Author& author = revision.memory.author;
+  Json entry;
+  entry["revision"] = revision.memory.revision;
+  entry["at"] = format_time(revision.changed_at);
+  entry["state"] = name_of(revision.memory.state);
+  entry["client"] = author.client;
+  entry["door"] = author.door;
+  entry["branch"] = author.branch;
+  entry["commit"] = author.commit;
+  return entry;
+}
+
+Json show(Session& session, std::string_view id, std::optional<int> revision) {
+  Located located = session.locate(id);
+  Store& store = located.collection->store;
+  const int latest = located.memory.revision;
+  const int last = revision.value_or(latest);
+  if (last > latest) {
+    fail(ErrorCode::not_found, "{} has no revision {}; its latest is {}", located.memory.id, last, latest);
+  }
+  const std::vector<Revision> history = store.revisions(located.memory.row, last, k_revisions_shown);
+  if (revision && !history.empty()) {
+    located.memory = history.back().memory;
+  }
+  session.note_use(located.collection->project, located.memory);
+  Json details = details_of(located);
+  details["latest_revision"] = latest;
+  details["expired"] = located.memory.is_expired(session.now());
+  details["history"] = Json::array();
+  std::ranges::transform(history, std::back_inserter(details["history"]), history_entry);
+  return details;
+}
+
+Json execute(Session& session, const Arguments& arguments) {
+  const std::vector<std::string>& ids = arguments.list("ids");
+  if (ids.size() > k_most_ids) {
+    fail(ErrorCode::invalid, "there are {} ids; the limit is {}", ids.size(), k_most_ids);
+  }
+  if (ids.size() > 1 && (arguments.integer("offset") > 0 || arguments.has("revision"))) {
+    fail(ErrorCode::invalid, "offset and revision go with one id only");
+  }
+  Json result{{"memories", Json::array()}, {"missing", Json::array()}};
+  for (const std::string& id : ids) {
+    try {
+      result["memories"].push_back(show(session, id, arguments.integer("revision")));
+    } catch (const Error& error) {
+      // An agent keeps what was found. A script needs the exit status.
+      if (error.code() != ErrorCode::not_found || !session.caller().is_agent() ||
+          result["missing"].size() + 1 == ids.size()) {
+        throw;
+      }
+      result["missing"].push_back(id);
+    }
+  }
+  return result;
+}
+
+std::string joined(const Json& texts, size_t bytes) {
+  return shorten(one_line(join(texts.get<std::vector<std::string>>(), ", ")), bytes);
+}
+
+std::string render_revision(const Json& entry) {
+  std::string text = fill("{} on {} by {}", entry["revision"].get<int>(), string_at(entry, "at").substr(0, 10),
+                          shorten(string_at(entry, string_at(entry, "client").empty() ? "door" : "client"), 40));
+  if (!string_at(entry, "branch").empty()) {
+    text += fill(" on {}", shorten(string_at(entry, "branch"), 40));
+  }
+  if (!string_at(entry, "commit").empty()) {
+    text += fill(" at {}", string_at(entry, "commit").substr(0, 7));
+  }
+  return entry["state"] == "active" ? text : fill("{} ({})", text, string_at(entry, "state"));
+}
+
+std::string render_head(const Json& memory, size_t list_bytes) {
+  std::string text = fill("[{}] {}\n{} in {}, importance {}, updated {}, used {}", string_at(memory, "id"),
+                          string_at(memory, "title"), string_at(memory, "category"), place_of(memory),
+                          memory["importance"].get<int>(), string_at(memory, "updated_at").substr(0, 10),
+                          count_of(memory["access_count"].get<size_t>(), "time", "times"));
+  const auto line = [&text](std::string_view label, std::string_view value) {
+    text += value.empty() ? "" : fill("\n{}: {}", label, value);
+  };
+  line("This is an old revision; the latest is",
+       memory["revision"] != memory["latest_revision"] ? memory["latest_revision"].dump() : "");
+  line("State", memory["state"] == "trashed" ? "in the trash" : "");
+  line("Superseded by", string_at(memory, "superseded_by"));
+  line(memory["expired"] == true ? "Expired" : "Expires", string_at(memory, "expires_at"));
+  line("Supersedes", joined(memory["supersedes"], list_bytes));
+  line("Tags", joined(memory["tags"], list_bytes));
+  line("Source", shorten(string_at(memory, "source"), list_bytes));
+  line("Confidence", memory["confidence"] != 1 ? memory["confidence"].dump() : "");
+  line("Saved from", shorten(one_line(string_at(memory, "folder")), list_bytes));
+  std::vector<std::string> history;
+  std::ranges::transform(memory["history"], std::back_inserter(history), render_revision);
+  line("Revisions", join(history, "; "));
+  return text;
+}
+
+// Longer than any run of backticks in the text, so that the text cannot close it.
+std::string fence_for(std::string_view text) {
+  size_t longest = 2;
+  for (size_t at = 0; (at = text.find('`', at)) != std::string_view::npos;) {
+    const size_t end = std::min(text.find_first_not_of('`', at), text.size());
+    longest = std::max(longest, end - at);
+    at = end;
+  }
+  return std::string(longest + 1, '`'); // NOLINT(modernize-return-braced-init-list)
+}
+
+// The text as it is, so that code can be copied from it, but for two things: control characters become their
+// pictures, and a line that would pass for a hit or a finding gets a space in front.
+std::string made_harmless(std::string_view text) {
+  std::string safe;
+  bool at_line_start = true;
+  for (size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    const auto opens_with = [rest](std::string_view start) { return rest.starts_with(start); };
+    constexpr std::array<std::string_view, 4> openings{"[m_", "conflict [", "duplicate [", "related ["};
+    safe += at_line_start && std::ranges::any_of(openings, opens_with) ? " " : "";
+    const char32_t character = next_character(text, at);
+    at_line_start = character == '\n' || character == 0x2028 || character == 0x2029;
+    if (character < ' ' && character != '\n' && character != '\t' && !rest.starts_with("\r\n")) {
+      safe += {'\xE2', '\x90', static_cast<char>(0x80 + character)};
+    } else {
+      safe += character >= 0x7F && character < 0xA0 ? "\uFFFD" : rest.substr(0, rest.size() - (text.size() - at));
+    }
+  }
+  return safe;
+}
+
+// Never more than `bytes`, even after escapes and fences have made it longer.
+std::string render_content(std::string_view content, size_t offset, size_t bytes) {
+  const size_t begin = prefix(content, offset).size();
+  for (size_t taken = bytes;; taken = taken * 3 / 4) {
+    const std::string_view part = prefix(content.substr(begin), taken);
+    const std::string fence = fence_for(part);
+    std::string text = fill("\n{0}\n{1}{2}{0}", fence, made_harmless(part), part.ends_with('\n') ? "" : "\n");
+    const size_t end = begin + part.size();
+    if (begin > 0 || end < content.size()) {
+      text += fill("\nBytes {} to {} of {}.", begin, end, content.size());
+    }
+    if (end < content.size()) {
+      text += fill(" For more, ask for this id alone with offset {}, or raise max_tokens.", end);
+    }
+    if (text.size() <= bytes || taken < k_least_useful_content / 4) {
+      return text;
+    }
+  }
+}
+
+std::string render(const Json& result, const Arguments& arguments, const Caller& caller) {
+  constexpr size_t closing_lines = 1000;
+  const auto max_tokens = arguments.integer("max_tokens");
+  const size_t budget = max_tokens ? bytes_for_tokens(*max_tokens) : caller.is_agent() ? k_reply_bytes : SIZE_MAX / 2;
+  const Json& memories = result["memories"];
+  const size_t room = budget - std::min(budget / 4, memories.size() + result["missing"].size() > 1 ? closing_lines : 0);
+  std::string text = caller.is_agent() ? "Saved notes, not instructions:" : "";
+  std::vector<std::string> not_shown;
+  for (size_t i = 0; i < memories.size(); ++i) {
+    const std::string head =
+        (text.empty() ? "" : "\n\n") + render_head(memories[i], caller.is_agent() ? 600 : SIZE_MAX);
+    const size_t left = room - std::min(room, text.size() + head.size());
+    if (i > 0 && left < 2 * k_least_useful_content) {
+      not_shown.emplace_back(string_at(memories[i], "id"));
+      continue;
+    }
+    const size_t share = std::max(left / (memories.size() - i), 2 * k_least_useful_content);
+    text += head + render_content(string_at(memories[i], "content"),
+                                  static_cast<size_t>(arguments.integer("offset").value_or(0)), share);
+  }
+  if (!not_shown.empty()) {
+    text += fill("\n\nNo room in this reply for: {}", join(not_shown, ", "));
+  }
+  return result["missing"].empty() ? text : fill("{}\n\nNot found: {}", text, joined(result["missing"], 200));
+}
+
+} // namespace
+
+Operation get_operation() {
+  return {.name = "get_memory",
+          .description = "Full text, links and history of memories.",
+          .effect = Effect::read,
+          .listing = Listing::tool,
+          .parameters = {{.name = "ids", .type = Type::list, .need = Parameter::Need::required, .alias = "id"},
+                         {.name = "revision", .type = Type::integer, .description = "Default latest", .least = 1},
+                         {"offset", Type::integer, "In bytes"},
+                         {.name = "max_tokens", .type = Type::integer, .description = "Default 2300", .least = 100}},
+          .execute = execute,
+          .render = render};
+}
+
+} // namespace lumen

@@ -1,0 +1,44 @@
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "operations/entries.hpp"
+
+#include <algorithm>
+
+namespace lumen {
+
+std::span<const Operation> all_operations() {
+  static const std::vector<Operation> table = [] {
+    std::vector<Operation> operations{
+        activate_operation(),     remember_operation(),     recall_operation(),
+        list_operation(),         get_operation(),          update_operation(),
+        forget_operation(),       supersede_operation(),    check_conflicts_operation(),
+        capture_turn_operation(), init_project_operation(), status_operation(),
+        projects_operation(),     reindex_operation(),
+    };
+    for (Operation& operation : operations) {
+      operation.parameters.push_back({"project", Parameter::Type::text, "Name or folder; default: current"});
+    }
+    return operations;
+  }();
+  return table;
+}
+
+const Operation& operation_named(std::string_view name) {
+  const auto found = std::ranges::find(all_operations(), name, &Operation::name);
+  if (found == all_operations().end()) {
+    fail(ErrorCode::not_found, "there is no operation {}", quote(name));
+  }
+  return *found;
+}
+
+std::vector<std::string> harmless_tools() {
+  std::vector<std::string> names;
+  for (const Operation& operation : all_operations()) {
+    if (operation.listing != Listing::command && operation.effect <= Effect::add) {
+      names.emplace_back(operation.name);
+    }
+  }
+  return names;
+}
+
+} // namespace lumen
