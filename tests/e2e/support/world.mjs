@@ -46,6 +46,10 @@ export class World {
     return this.path(file);
   }
 
+  read(file) {
+    return fs.readFileSync(this.path(file), 'utf8');
+  }
+
   folder(name) {
     fs.mkdirSync(this.path(name), { recursive: true });
     return this.path(name);
