@@ -62,6 +62,7 @@ HookSpec read_hooks(const Json& table) {
           .entry = member(table, "entry"),
           .defaults = member(table, "defaults"),
           .windows_shell = text_at(table, "windows_shell"),
+          .prompt_after = text_at(table, "prompt_after"),
           .reply = member(table, "reply"),
           .guests = member(table, "guests")};
 }

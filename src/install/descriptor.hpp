@@ -42,6 +42,7 @@ struct HookSpec {
   Json entry;
   Json defaults;
   std::string windows_shell;
+  std::string prompt_after;
   Json reply;
   Json guests;
 };

@@ -45,6 +45,9 @@ HookCall::HookCall(std::string_view client, HookEvent event, std::string_view in
   if (!hooks) {
     return;
   }
+  if (const size_t mark = m_input.prompt.find(hooks->prompt_after); mark != std::string::npos) {
+    m_input.prompt.erase(0, mark + hooks->prompt_after.size());
+  }
   const auto guest = std::find_if(hooks->guests.begin(), hooks->guests.end(),
                                   [&](const Json& other) { return payload.contains(string_at(other, "field")); });
   const std::string& name = hooks->events.at(event == HookEvent::prompt ? "prompt" : "session-start");

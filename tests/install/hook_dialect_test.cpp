@@ -45,6 +45,11 @@ TEST_CASE("a hook's text stays text") {
         "\n");
 }
 
+TEST_CASE("the brief that Gemini CLI puts before a prompt is no part of it") {
+  const HookCall call("gemini-cli", HookEvent::prompt, R"({"prompt":"<hook_context>brief</hook_context>why"})", {});
+  CHECK(call.input().prompt == "why");
+}
+
 TEST_CASE("input that cannot be read counts as empty") {
   for (const char* input : {"", "{", "[1]", R"({"cwd":4,"prompt":null,"workspace_roots":[7,""]})"}) {
     const HookCall call("claude-code", HookEvent::prompt, input, {});
