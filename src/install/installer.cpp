@@ -71,6 +71,9 @@ Strings names_of(const Parts& parts) {
 
 void add_advice(ClientReport& report, const AgentClient& client, const InstallRequest& request) {
   const ClientDescriptor& descriptor = *client.descriptor;
+  if (request.project && report.files.empty()) {
+    report.notes.emplace_back("It has no project file to edit; install without --local.");
+  }
   if (!descriptor.link.empty() && !request.project) {
     const ServerSpec& server = descriptor.servers[0];
     Document servers("", Syntax::json);
@@ -78,7 +81,7 @@ void add_advice(ClientReport& report, const AgentClient& client, const InstallRe
     report.link = replace_all(descriptor.link, "{servers}", base64_for_query(dump_json(servers.root())));
   }
   for (const FileReport& file : report.files) {
-    if (file.outcome == FileOutcome::created || file.outcome == FileOutcome::changed) {
+    if (file.is_written()) {
       for (const std::string& note : {request.project ? descriptor.project_note : descriptor.note,
                                       std::ranges::count(file.parts, "hooks") > 0 ? descriptor.hooks_note : ""}) {
         if (!note.empty() && std::ranges::count(report.notes, note) == 0) {
@@ -90,6 +93,14 @@ void add_advice(ClientReport& report, const AgentClient& client, const InstallRe
 }
 
 } // namespace
+
+bool ClientReport::is_written() const {
+  return std::ranges::any_of(files, &FileReport::is_written);
+}
+
+bool ClientReport::has_failure() const {
+  return std::ranges::count(files, FileOutcome::failed, &FileReport::outcome) > 0;
+}
 
 FoundClients find_clients(const Machine& machine, Sides sides) {
   FoundClients found;
@@ -153,12 +164,14 @@ ClientReport configure_client(const AgentClient& client, const InstallRequest& r
 }
 
 FileReport record_data_dir(const Path& config_file, const Path& data_dir, WriteMode mode) {
-  return change_file(config_file, {.mode = mode}, [&] {
+  FileReport report = change_file(config_file, {.mode = mode}, [&] {
     const auto before = read_file(config_file);
     Document config(before.value_or(""), Syntax::json);
     config.set({"dataDir"}, to_utf8(data_dir));
     return FileChange{before, config.text()};
   });
+  report.parts = {"dataDir"};
+  return report;
 }
 
 Installations find_installations(std::span<const AgentClient> clients, const std::optional<Path>& project) {

@@ -50,16 +50,22 @@ enum class FileOutcome { failed, unchanged, created, changed, deleted };
 struct FileReport {
   Path path;
   FileOutcome outcome = FileOutcome::failed;
-  std::vector<std::string> parts; // Which of "server", "approvals" and "hooks" the request was about.
+  std::vector<std::string> parts; // What the request was about: "server", "approvals", "hooks".
   std::optional<Path> backup;
   std::string diff; // In a dry run.
   std::string error;
+
+  // Or would be, in a dry run.
+  bool is_written() const { return outcome != FileOutcome::failed && outcome != FileOutcome::unchanged; }
 };
 
 struct ClientReport {
   std::vector<FileReport> files;
   std::vector<std::string> notes; // What the user still has to do.
   std::string link;               // For a client that has no file to edit.
+
+  bool is_written() const;
+  bool has_failure() const;
 };
 
 // A file that cannot be changed is left alone and reported; the others are still done.
