@@ -120,9 +120,9 @@ prepare_check_tools() {
 
 install_node_modules() {
   cp "$1/package.json" "$1/package-lock.json" .
-  # Gemini CLI's optional add-ons would download or compile native code. Only Claude Code needs its script.
+  # Gemini CLI's optional add-ons would download or compile native code.
   npm ci --silent --no-audit --no-fund --ignore-scripts
-  npm rebuild --silent @anthropic-ai/claude-code
+  npm rebuild @anthropic-ai/claude-code opencode-ai >/dev/null
 }
 
 # link_node_modules FOLDER: gives FOLDER the packages of its lock file.

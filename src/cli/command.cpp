@@ -17,7 +17,8 @@ int Invocation::call(std::string_view operation) const {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
-  for (std::vector<Command> part : {memory_commands(), agent_commands(), store_commands(), {import_command()}}) {
+  for (std::vector<Command> part :
+       {memory_commands(), install_commands(), agent_commands(), store_commands(), {import_command()}}) {
     std::ranges::move(part, std::back_inserter(commands));
   }
   return commands;

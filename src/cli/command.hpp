@@ -46,6 +46,7 @@ std::vector<Command> all_commands();
 std::vector<Command> agent_commands();
 std::vector<Command> memory_commands();
 std::vector<Command> store_commands();
+std::vector<Command> install_commands();
 Command import_command();
 
 // A command that does no more than call an operation.
