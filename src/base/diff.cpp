@@ -87,14 +87,21 @@ std::string_view without_ending(std::string_view line) {
   return line.substr(0, line.find_last_not_of("\r\n") + 1);
 }
 
+bool is_subsequence(std::string_view part, std::string_view whole) {
+  for (const char byte : whole) {
+    part.remove_prefix(part.starts_with(byte) ? 1 : 0);
+  }
+  return part.empty();
+}
+
 // The line with "…" for what it shares with `other`, if it only grew or shrank, or is too long to read.
 std::string without_kept_part(std::string_view line, std::string_view other) {
   line = without_ending(line);
   other = without_ending(other);
-  auto [head, tail] = common_ends(line, other);
-  if (head + tail < std::min(line.size(), other.size()) && line.size() < k_long_line) {
+  if (!is_subsequence(line, other) && !is_subsequence(other, line) && line.size() < k_long_line) {
     return std::string(line) + "\n";
   }
+  auto [head, tail] = common_ends(line, other);
   head = prefix(line, head).size();
   const size_t end = prefix(line, line.size() - tail).size();
   const auto hide = [](std::string_view kept) {

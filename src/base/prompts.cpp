@@ -69,9 +69,18 @@ std::string draw(std::string_view question, std::span<const std::string> choices
   for (size_t i = first; i < first + shown; ++i) {
     add_row(fill("{} [{}] {}", i == cursor ? '>' : ' ', ticked[i] ? 'x' : ' ', choices[i]));
   }
-  add_row(fill("{} of {}. Arrows move, Space ticks, 'a' ticks all, Enter accepts, Esc cancels",
-               std::ranges::count(ticked, true), choices.size()));
+  add_row(fill("{} of {}. Space: tick, a: all, Enter: accept, Esc: cancel", std::ranges::count(ticked, true),
+               choices.size()));
   return screen;
+}
+
+// Row by row: some terminals copy the screen to their history when all of it is cleared at once.
+std::string erasure_of(std::string_view screen) {
+  std::string codes;
+  for (auto rows = std::ranges::count(screen, '\n'); rows > 0; --rows) {
+    codes += "\x1B[A\x1B[2K";
+  }
+  return codes;
 }
 
 } // namespace
@@ -114,7 +123,7 @@ std::optional<std::vector<size_t>> ask_which(std::string_view question, std::spa
     const std::string screen = draw(question, choices, ticked, cursor);
     write_stream(Stream::errors, screen);
     key = read_key();
-    write_stream(Stream::errors, fill("\r\x1B[{}A\x1B[J", std::ranges::count(screen, '\n')));
+    write_stream(Stream::errors, erasure_of(screen));
     if (key == Key::cancel) {
       return std::nullopt;
     }

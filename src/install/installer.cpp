@@ -157,6 +157,9 @@ ClientReport configure_client(const AgentClient& client, const InstallRequest& r
     }));
     report.files.back().parts = names_of(chosen);
   }
+  std::erase_if(report.files, [](const FileReport& file) {
+    return file.outcome == FileOutcome::unchanged && !path_exists(file.path);
+  });
   if (request.action == InstallAction::install) {
     add_advice(report, client, request);
   }

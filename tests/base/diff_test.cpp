@@ -34,6 +34,11 @@ TEST_CASE("a diff of changes only shows no neighbour's secret") {
                      DiffDetail::changes_only) == "@@ -3 +3,2 @@\n-  …\n+  …,\n+  \"c\": 1\n");
 }
 
+TEST_CASE("a line that grows in two places keeps its start to itself") {
+  CHECK(unified_diff("{{secret}}\n", "{{secret, a}, b}\n", DiffDetail::changes_only) ==
+        "@@ -1 +1 @@\n-…}}\n+…, a}, b}\n");
+}
+
 TEST_CASE("a diff holds both random texts") {
   std::mt19937 random(1);
   const auto text = [&](size_t lines, unsigned kinds) {
