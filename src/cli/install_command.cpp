@@ -153,7 +153,8 @@ int configure(const Invocation& invocation, InstallAction action) {
   for (const AgentClient& client : chosen) {
     result.clients.push_back({client, configure_client(client, request)});
   }
-  if (action == InstallAction::install && request.project && !chosen.empty()) {
+  if (action == InstallAction::install && request.project &&
+      std::ranges::any_of(result.clients, &ClientReport::is_written, &ClientResult::report)) {
     result.notes.emplace_back(request.command[0] == "lumen"
                                   ? "These files can be shared: they run 'lumen' from the PATH."
                                   : "These files name paths on this machine, so do not commit them as they are.");
