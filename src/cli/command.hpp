@@ -29,8 +29,8 @@ struct Command {
   std::string_view summary;
   std::string_view examples; // One to a line.
 
-  // Each becomes a flag, "min_importance" as --min-importance, except those named as positional. The last of these
-  // takes all the words that are left.
+  // Each becomes a flag, "min_importance" as --min-importance, except those named as positional. Of these a list,
+  // `content` or `query` takes all the words that are left.
   std::vector<Parameter> parameters;
   std::vector<std::string_view> positional;
 

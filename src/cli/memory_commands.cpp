@@ -7,7 +7,7 @@
 #include "base/system.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
-#include "memory/session.hpp"
+#include "memory/changes.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -40,6 +40,7 @@ Memory memory_to_edit(Invocation& invocation) {
   invocation.service.with_session(invocation.caller, invocation.arguments.text("project"), [&](Session& session) {
     Located located = session.locate(invocation.arguments.text("id"));
     session.check_may_write(located.collection->scope());
+    require_active(located.memory);
     memory = std::move(located.memory);
   });
   return memory;
@@ -58,7 +59,9 @@ int save_edited(Invocation& invocation, const Memory& before, std::string_view e
   if (title != before.title) {
     invocation.given["title"] = title;
   }
-  invocation.given["content"] = content == as_typed(before.content) ? before.content : std::string(content);
+  const std::string shown = as_typed(before.content);
+  const bool is_untouched = content == shown.substr(shown.find_first_not_of('\n'));
+  invocation.given["content"] = is_untouched ? before.content : std::string(content);
   return invocation.call("update_memory");
 }
 

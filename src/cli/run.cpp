@@ -48,7 +48,11 @@ const Command* take_command(std::span<const Command> commands, std::vector<std::
       return &*found;
     }
   }
+  if (name->starts_with('-')) {
+    throw UsageError(fill("a command comes first, and options such as {} after it", quote(*name)));
+  }
   std::vector<std::string> names;
+  names.reserve(commands.size());
   for (const Command& command : commands) {
     names.emplace_back(command.name);
   }
