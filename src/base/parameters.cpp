@@ -122,7 +122,7 @@ bool read_flag(const Parameter& parameter, const Json& value) {
 
 Time read_time(const Parameter& parameter, const Json& value, Time now) {
   constexpr std::string_view wanted =
-      "a date such as 2027-03-31, a time such as 2027-03-31T09:00:00Z, or a span such as 7d";
+      "a date such as 2027-03-31, a time such as 2027-03-31T09:00:00Z, or a span such as 90min, 7d or 6mo";
   const std::string text = read_text(parameter, value, wanted);
   const bool is_future = parameter.type == Type::future_time;
   if (is_future && to_lower_ascii(trim(text)) == "never") {

@@ -147,7 +147,8 @@ std::optional<minutes> parse_duration(std::string_view text) {
   const auto count = scanner.number(1, 4);
   const std::string unit = to_lower_ascii(trim(scanner.rest()));
   for (const auto& [name, length] : units) {
-    if (count && !unit.empty() && name.starts_with(unit)) {
+    // "6m" may mean months, and read as minutes it would make a memory expire unnoticed.
+    if (count && !unit.empty() && unit != "m" && name.starts_with(unit)) {
       return *count * length;
     }
   }

@@ -36,7 +36,7 @@ enum class DayEdge { start, end };
 // Returns nullopt for anything else, 01/02/2027 included: its month cannot be told from its day.
 std::optional<Time> parse_time(std::string_view text, DayEdge edge = DayEdge::start);
 
-// Reads "90m", "12h", "7d", "2w" or "1y", also spelt out as in "7 days".
+// Reads "90min", "12h", "7d", "2w", "6mo" or "1y", also spelt out as in "7 days".
 std::optional<std::chrono::minutes> parse_duration(std::string_view text);
 
 } // namespace lumen

@@ -24,15 +24,6 @@ Memory reread(Writer& writer, const Memory& memory) {
   return fresh;
 }
 
-void require_active(const Memory& memory) {
-  if (memory.state == State::superseded) {
-    fail(ErrorCode::refused, "{} was superseded by {}; use that one", memory.id, memory.superseded_by);
-  }
-  if (memory.state != State::active) {
-    fail(ErrorCode::refused, "{} is in the trash; save a new memory instead", memory.id);
-  }
-}
-
 void require_scope(const Located& old, Scope scope) {
   if (old.collection->scope() != scope) {
     fail(ErrorCode::refused,
@@ -47,16 +38,14 @@ void replace_passage(std::string& content, const std::string& old_text, const st
     fail(ErrorCode::invalid,
          "old_text and new_text go together; to delete a passage, put some of the words around it in both");
   }
-  // Unlike find, this searcher takes linear time on any text that people write.
-  const std::boyer_moore_searcher searcher(old_text.begin(), old_text.end());
-  const auto found = std::search(content.begin(), content.end(), searcher);
-  if (found == content.end()) {
+  const size_t found = content.find(old_text);
+  if (found == std::string::npos) {
     fail(ErrorCode::invalid, "the content does not hold old_text {}; it must match exactly", quote(old_text));
   }
-  if (std::search(found + 1, content.end(), searcher) != content.end()) {
+  if (content.find(old_text, found + 1) != std::string::npos) {
     fail(ErrorCode::invalid, "the content holds old_text {} more than once; give more of the passage", quote(old_text));
   }
-  content.replace(static_cast<size_t>(found - content.begin()), old_text.size(), new_text);
+  content.replace(found, old_text.size(), new_text);
 }
 
 Memory edited(const Memory& before, const Arguments& fields) {
@@ -69,7 +58,7 @@ Memory edited(const Memory& before, const Arguments& fields) {
   if (fields.has("append")) {
     after.content += (after.content.ends_with('\n') ? "" : "\n") + fields.text("append");
   }
-  for (const std::string& removed : fields.list("remove_tags")) {
+  for (const std::string& removed : tags_in(fields, "remove_tags")) {
     std::erase_if(after.tags, [folded = fold(removed)](const std::string& tag) { return fold(tag) == folded; });
   }
   // A title that Lumen took from the content would otherwise go on stating the old fact.
@@ -92,15 +81,20 @@ Updated move(Session& session, const Located& from, Scope scope, const Arguments
 
   Memory before = reread(source, from.memory);
   Memory after = edited(before, fields);
+  // With the edit in it, since this is the revision that a memory which moves back will show for the move.
+  Memory tombstone = after;
+  tombstone.state = State::moved;
   after.updated_at = after == before ? before.updated_at : session.now();
   after.folder = scope == Scope::project ? session.subfolder() : "";
   after.key.clear();
   const bool vectors_fit = before.revision == from.memory.revision;
   after = target.adopt(std::move(after), source.store().revisions(before.row, before.revision, before.revision),
                        vectors_fit ? vectors : PassageVectors());
+  if (const Usage usage = source.store().usage(before.row); usage.last_accessed) {
+    const int64_t counted = target.store().usage(after.row).access_count;
+    target.store().add_usage(after.row, usage.access_count - counted, *usage.last_accessed);
+  }
   target.commit();
-  Memory tombstone = before;
-  tombstone.state = State::moved;
   source.change(before, std::move(tombstone));
   source.commit();
   return {{to, std::move(after)}, std::move(before), true};
@@ -127,6 +121,15 @@ Located locate_for_writing(Session& session, std::string_view id) {
 }
 
 } // namespace
+
+void require_active(const Memory& memory) {
+  if (memory.state == State::superseded) {
+    fail(ErrorCode::refused, "{} was superseded by {}; use that one", memory.id, memory.superseded_by);
+  }
+  if (memory.state != State::active) {
+    fail(ErrorCode::refused, "{} is in the trash; save a new memory instead", memory.id);
+  }
+}
 
 PassageVectors first_vectors(const Session& session, const Memory& memory) {
   const size_t most = session.caller().door == Door::mcp ? 1 : k_passages_for_a_command;
@@ -270,7 +273,12 @@ Updated supersede(Session& session, std::string_view old_id, std::string_view ne
   require_scope(old, successor.collection->scope());
   Writer writer(*old.collection, session.stamp());
   Memory before = reread(writer, old.memory);
-  old.memory = link_successor(writer, before, reread(writer, successor.memory));
+  const Memory current = reread(writer, successor.memory);
+  if (before.state == State::active && current.is_expired(session.now())) {
+    fail(ErrorCode::refused, "{} has expired, so recall would give neither memory; set its expires_at to 'never' first",
+         current.id);
+  }
+  old.memory = link_successor(writer, before, current);
   writer.commit();
   return {std::move(old), std::move(before)};
 }

@@ -43,6 +43,9 @@ struct Updated {
 // `fields` are those of memory_parameters, and append, old_text, new_text and remove_tags. A scope moves the memory.
 Updated update(Session& session, std::string_view id, const Arguments& fields);
 
+// Throws, saying what became of it, if the memory is superseded or in the trash.
+void require_active(const Memory& memory);
+
 // Moves the memory to the trash.
 Updated forget(Session& session, std::string_view id);
 

@@ -63,6 +63,12 @@ std::vector<Parameter> memory_parameters() {
   };
 }
 
+std::vector<std::string> tags_in(const Arguments& arguments, std::string_view name) {
+  std::vector<std::string> tags = arguments.list(name);
+  clean_tags(tags);
+  return tags;
+}
+
 void apply_fields(const Arguments& arguments, Memory& memory) {
   for (const auto& [name, field] : {std::pair("content", &memory.content), std::pair("title", &memory.title),
                                     std::pair("source", &memory.source)}) {

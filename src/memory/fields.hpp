@@ -9,6 +9,9 @@ namespace lumen {
 // content, title, category, tags, importance, scope, source, confidence and expires_at. Only content is required.
 std::vector<Parameter> memory_parameters();
 
+// The list argument `name`, with each tag in its stored form. Throws if it is past the limits on tags.
+std::vector<std::string> tags_in(const Arguments& arguments, std::string_view name);
+
 // Sets the fields that `arguments` name, all but the scope, and leaves the others.
 void apply_fields(const Arguments& arguments, Memory& memory);
 

@@ -1,6 +1,7 @@
 #include "operations/replies.hpp"
 
 #include "base/text.hpp"
+#include "memory/fields.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -54,15 +55,11 @@ std::vector<Parameter> filter_parameters() {
 }
 
 Filter filter_from(const Arguments& arguments) {
-  if (arguments.list("tags").size() > k_max_tags) {
-    fail(ErrorCode::invalid, "there are too many tags; the limit is {}", k_max_tags);
-  }
   Filter filter{.category = arguments.choice<Category>("category", k_category_names),
-                .tags = arguments.list("tags"),
+                .tags = tags_in(arguments, "tags"),
                 .min_importance = arguments.integer("min_importance").value_or(1),
                 .since = arguments.time("since"),
                 .until = arguments.time("until")};
-  std::ranges::transform(filter.tags, filter.tags.begin(), one_line);
   if (filter.since && filter.until && filter.since > filter.until) {
     fail(ErrorCode::invalid, "since ({}) is after until ({})", format_time(*filter.since), format_time(*filter.until));
   }

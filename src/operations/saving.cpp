@@ -10,6 +10,22 @@
 namespace lumen {
 namespace {
 
+// Saving a text again changes the tags and expiry of the memory that has it, and no other field.
+std::vector<std::string> fields_not_applied(const Arguments& arguments, const Memory& stored) {
+  Memory asked = stored;
+  apply_fields(arguments, asked);
+  std::vector<std::string> names;
+  for (const auto& [name, differs] : {std::pair("category", asked.category != stored.category),
+                                      {"importance", asked.importance != stored.importance},
+                                      {"source", one_line(asked.source) != stored.source},
+                                      {"confidence", asked.confidence != stored.confidence}}) {
+    if (differs) {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
 Json execute_remember(Session& session, const Arguments& arguments) {
   const Saved saved = remember(session, arguments);
   const Memory& memory = saved.located.memory;
@@ -20,6 +36,7 @@ Json execute_remember(Session& session, const Arguments& arguments) {
   result["outcome"] = saved.is_new ? "saved" : saved.is_changed ? "updated" : "unchanged";
   result["superseded"] = saved.superseded.empty() ? Json() : Json(saved.superseded);
   result["expired"] = memory.is_expired(session.now());
+  result["not_applied"] = fields_not_applied(arguments, memory);
   result["findings"] = Json::array();
   // The memory is on disk by now, and the reply must say so whatever else fails.
   try {
@@ -37,6 +54,10 @@ std::string render_remember(const Json& result, const Arguments& /*arguments*/, 
                          ? fill("Saved [{}] to {}: {}", id, place_of(memory), string_at(memory, "title"))
                          : fill("Already saved as [{}] in {}{}.", id, place_of(memory),
                                 result["outcome"] == "updated" ? "; its tags and expiry are updated" : "");
+  if (const auto kept = result["not_applied"].get<std::vector<std::string>>(); !kept.empty()) {
+    text += fill("\nIt keeps its own {}; {} can change that.", join(kept, ", "),
+                 caller.is_agent() ? "update_memory" : "'lumen edit'");
+  }
   if (result["project"].is_null()) {
     text +=
         "\nThis folder is in no project, and every project reads global memory. 'lumen init' starts a project here.";

@@ -92,6 +92,9 @@ private:
       Target target{std::move(project)};
       return is_same(target, here) ? here : target;
     }
+    if (folder) {
+      fail(ErrorCode::not_found, "there is no folder {}", quote(to_utf8(*folder)));
+    }
     m_projects.refuse_unknown(text);
   }
 

@@ -5,6 +5,7 @@
 
 #include <sqlite3.h>
 
+#include <cerrno>
 #include <thread>
 #include <utility>
 
@@ -193,6 +194,10 @@ std::string Database::describe(int code) const {
     return fill("cannot write {}: the disk is full", file);
   case SQLITE_CANTOPEN:
   case SQLITE_IOERR:
+    // Having failed to create a file, SQLite tries to read it, and reports why that failed instead.
+    if (cause == ENOENT && is_folder(m_path.parent_path())) {
+      return fill("cannot write {}: its folder is read-only, or has no room for another file", file);
+    }
     return fill("cannot use {}: {}", file,
                 cause != 0 ? std::system_category().message(cause) : std::string(sqlite3_errstr(code)));
   default:

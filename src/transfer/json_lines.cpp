@@ -38,6 +38,9 @@ void check_first_line(std::string_view line) {
   if (line.find('\0') != std::string_view::npos) {
     fail(ErrorCode::invalid, "the file is not text, or is UTF-16 without a byte order mark; save it as UTF-8");
   }
+  if (line.find("}\r{") != std::string_view::npos) {
+    fail(ErrorCode::invalid, "the file's lines end in CR alone; save it with LF or CRLF line endings");
+  }
   if (line.starts_with('[') || line == "{") {
     fail(ErrorCode::invalid,
          "the file is one JSON document, and not JSON Lines with one object on each line; "
@@ -75,7 +78,8 @@ void read_json_lines(ByteSource source, Time now, Importer& importer) {
         importer.ignore_field(name);
       }
     } catch (const Error& error) {
-      importer.skip(number, error.what());
+      // The parser is given one line, and would call each the first.
+      importer.skip(number, replace_all(error.what(), "at line 1, column", "at column"));
       continue;
     }
     importer.add(std::move(*record));

@@ -41,7 +41,8 @@ TEST_CASE("a formatted time reads back") {
 
 TEST_CASE("durations") {
   CHECK(parse_duration("7d") == std::chrono::days(7));
-  CHECK(parse_duration("90m") == std::chrono::minutes(90));
+  CHECK(parse_duration("90min") == std::chrono::minutes(90));
+  CHECK(!parse_duration("6m"));
   CHECK(parse_duration("2 Months") == std::chrono::days(60));
   CHECK(!parse_duration("7"));
   CHECK(!parse_duration("7 ducks"));
