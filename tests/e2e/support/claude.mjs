@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { offline } from './namespace.mjs';
 
 export const CLAUDE = fileURLToPath(new URL('../node_modules/.bin/claude', import.meta.url));
-const MODEL = fileURLToPath(new URL('scripted_model.mjs', import.meta.url));
+const MODEL = fileURLToPath(new URL('claude-model.mjs', import.meta.url));
 
 const textOf = (content) => (typeof content === 'string' ? content : content.map((block) => block.text).join('\n'));
 

@@ -16,5 +16,9 @@ const unshared = (kind, script, command) => [
 /** The program and arguments that run `command` where the only network is a loopback of its own. */
 export const offline = (command) => unshared('--net', LOOPBACK_UP, command);
 
+/** The program and arguments that run `command` bound by file modes, as the superuser is not. */
+export const unprivileged = ([program, ...args]) =>
+  process.getuid() === 0 ? ['unshare', ['--user', program, ...args]] : [program, args];
+
 /** The program and arguments that run `command` after `script`, whose mounts nothing else sees. */
 export const withMounts = (script, command) => unshared('--mount', script, command);

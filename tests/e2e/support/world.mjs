@@ -14,6 +14,11 @@ export const idOf = (reply) => reply.match(ID)[0];
 export const hitsOf = (reply) => [...reply.matchAll(/^\[(m_[0-9a-z]{12})\]/gm)].map((match) => match[1]);
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+const directly = ([program, ...args]) => [program, args];
+
+/** For tests that search by meaning has no part in, and that are quicker without it. */
+export const WORDS_ONLY = { LUMEN_MEANING: 'off' };
+
 /** Polls until `condition` holds. The limit only keeps a broken build from hanging. */
 export async function eventually(condition) {
   for (let tries = 0; !(await condition()); tries++) {
@@ -69,10 +74,13 @@ export class World {
     return this.path(name);
   }
 
-  /** Runs a command, by default in the project `shop`, and returns its status, stdout and stderr. */
-  run(args, { cwd = this.project, env = {}, ...options } = {}) {
+  /**
+   * Runs a command, by default in the project `shop`, and returns its status, stdout and stderr. `through` wraps it,
+   * as the functions of namespace.mjs do.
+   */
+  run(args, { cwd = this.project, env = {}, through = directly, ...options } = {}) {
     const settings = { cwd: this.path(cwd), env: { ...this.env, ...env }, encoding: 'utf8', maxBuffer: 1 << 28 };
-    return spawnSync(BINARY, args, { ...settings, ...options });
+    return spawnSync(...through([BINARY, ...args]), { ...settings, ...options });
   }
 
   /** The output of a command that must succeed. */
@@ -80,6 +88,29 @@ export class World {
     const result = this.run(args, options);
     assert.equal(result.status, 0, result.stderr);
     return result.stdout;
+  }
+
+  /** The error output of a command that must end with `status` and print no result. */
+  fails(status, args, options) {
+    const result = this.run(args, options);
+    assert.equal(result.status, status, result.stdout + result.stderr);
+    assert.equal(result.stdout, '');
+    return result.stderr;
+  }
+
+  /** Saves a memory with `lumen remember`, and returns its id. */
+  save(content, args = [], options = {}) {
+    return idOf(this.ok(['remember', content, ...args], options));
+  }
+
+  /** Every field of a memory. */
+  memory(id, options) {
+    return this.json(['show', id], options).memories[0];
+  }
+
+  /** The ids that `lumen list` gives. */
+  listed(args = [], options = {}) {
+    return hitsOf(this.ok(['list', ...args], options));
   }
 
   json(args, options) {
@@ -93,8 +124,8 @@ export class World {
   }
 
   /** Starts `lumen serve` and sends it nothing. */
-  start({ cwd = this.project, env = {}, args = [], ...options } = {}) {
-    const server = new Server(BINARY, ['serve', ...args], {
+  start({ cwd = this.project, env = {}, args = [], through = directly, ...options } = {}) {
+    const server = new Server(...through([BINARY, 'serve', ...args]), {
       cwd: this.path(cwd),
       env: { ...this.env, ...env },
       ...options,
