@@ -28,12 +28,14 @@ constexpr Pair k_conflicts[] = {
     {"The pool has 4 threads.", "Increased the pool from 4 to 16 threads.", "4, now 16"},
     {"The freeze starts on 3 May.", "The freeze starts on June 9th.", "3 May, now June 9th"},
     {"Charging takes less than 3 hours.", "Charging takes more than 3 hours.", "under 3 hours, now over 3 hours"},
-    {"MAX_CONNS=8", "MAX_CONNS=20", "8, now 20"},
+    {"MAX_CONNS=8", "MAX_CONNS=20", "MAX_CONNS=8, now MAX_CONNS=20"},
     {"上传限制是10MB", "上传限制是50MB", "10MB, now 50MB"},
     {"We deploy on Tuesdays.", "We deploy on Thursdays.", "Tuesdays, now Thursdays"},
     {"Use npm.", "Use `pnpm`.", "npm, now pnpm"},
     {"We use Jest for unit tests.", "Unit tests run on Vitest.", "Jest, now Vitest"},
     {"Source maps are on in production.", "Source maps are disabled in production.", "on, now disabled"},
+    {"Tests run against SQLite in memory.", "After the outage, tests run against Postgres in a container.",
+     "SQLite, now Postgres"},
     {"The list is sorted.", "The list is unsorted.", "sorted, now unsorted"},
     {"The default branch is master.", "The default branch is main.", "master, now main"},
     {"Mocks are generated with mockery.", "Mocks are generated with gomock.", "mockery, now gomock"},
@@ -140,6 +142,8 @@ TEST_CASE("titles and headings say what a sentence is about") {
   const auto relation = [](const Statement& older, const Statement& newer) {
     return judge(older, newer, 0.9F).relation;
   };
+  CHECK(judge({"Upload limit", "Set to 10 MB."}, {"", "The upload limit is 50 MB."}, 0.7F).reason ==
+        "10 MB, now 50 MB");
   CHECK(judge({"Upload limit", "10 MB"}, {"Upload limit", "50 MB"}, 0.9F).reason == "10 MB, now 50 MB");
   CHECK(relation({"Staging", "The timeout is 30 s."}, {"Production", "The timeout is 60 s."}) == Relation::related);
   CHECK(relation({"Billing service", "It has 2 pods."}, {"Search service", "It has 2 pods."}) == Relation::related);

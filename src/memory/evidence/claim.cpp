@@ -96,7 +96,7 @@ private:
       end_subject(Part::rest);
       m_next.part = Part::aside;
     } else if (is_break && m_next.part == Part::subject && !m_claim.terms.empty() &&
-               k_prepositions.has(m_words[0].folded)) {
+               (k_prepositions.has(m_words[0].folded) || k_times.has(m_words[0].folded))) {
       end_subject(Part::rest);
       m_next.part = Part::subject;
     }
@@ -163,7 +163,7 @@ private:
     const auto is_plural = [](std::string_view text) { return text.ends_with('s') && !text.ends_with("ss"); };
     const bool has_verb_later =
         std::ranges::any_of(std::span(m_words).subspan(m_at, std::min<size_t>(6, m_words.size() - m_at)),
-                            [](const Word& later) { return k_auxiliaries.has(later.folded); });
+                            [](const Word& later) { return k_auxiliaries.has(later.text); });
     const bool leads_on =
         is_stop_word(next) || k_light_words.has(next) || is_digit(next[0]) || is_upper(m_words[m_at + 1].text[0]);
     return !has_verb_later && (is_plural(word(-1)) || (is_plural(word()) && (leads_on || is_plural(next))) ||
@@ -206,8 +206,7 @@ private:
     }
     const std::string_view verb = k_speakers.has(text) ? word(1) : text;
     m_expects_verb = m_claim.has_verb = true;
-    m_claim.is_past |=
-        (verb.ends_with("ed") && !verb.ends_with("eed")) || verb == "was" || verb == "were" || verb == "had";
+    m_claim.is_past |= (verb.ends_with("ed") && !verb.ends_with("eed")) || k_irregular_past.has(verb);
   }
 
   void read_word() {
@@ -283,9 +282,9 @@ private:
         term.link = k_firm_bounds.has(before) ? "limit" : term.link;
       }
     }
-    // "After 14 days" and "above 5" are part of the quantity.
+    // "After 14 days", "port 80" and "above 5" are part of the quantity.
     if (!m_claim.terms.empty() && m_at > 0 && m_claim.terms.back().text.data() == m_words[m_at - 1].text.data() &&
-        (word(-1) == "after" || term.bound != Bound::none)) {
+        (word(-1) == "after" || word(-1) == "port" || term.bound != Bound::none)) {
       m_claim.terms.pop_back();
     }
     m_at += quantity.words - 1;
@@ -329,9 +328,13 @@ Claim read_claim(const Sentence& sentence) {
   Claim claim = Parser(sentence.text).parse();
   claim.heading = sentence.heading;
   for (const Term& term : claim.terms) {
-    if (!term.quantity && term.part != Part::aside) {
-      claim.topic.push_back(std::hash<std::string>()(term.key()));
+    if (term.part != Part::aside && (!term.quantity || term.quantity->dimension == "port")) {
+      claim.topic.push_back(std::hash<std::string_view>()(term.quantity ? term.quantity->dimension : term.key()));
     }
+  }
+  // "Use npm" and "use yarn" are on one topic without a word in common.
+  if (claim.terms.size() == 1 && claim.terms[0].sense.is_sole && claim.terms[0].link == "use") {
+    claim.topic.push_back(claim.terms[0].sense.family);
   }
   std::ranges::sort(claim.topic);
   claim.topic.erase(std::ranges::unique(claim.topic).begin(), claim.topic.end());

@@ -3,6 +3,7 @@
 #include "base/word_list.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lumen::evidence {
 namespace {
@@ -15,7 +16,9 @@ std::vector<const Term*> missing_from(const Claim& claim, const Claim& other) {
   std::vector<const Term*> missing;
   for (const Term& term : claim.terms) {
     const Term* match = other.find(term);
-    if (term.part != Part::aside && (match == nullptr || match->part == Part::aside)) {
+    const bool is_former_number =
+        match != nullptr && term.quantity && match->stance == Stance::retired && term.stance != Stance::retired;
+    if (term.part != Part::aside && (match == nullptr || match->part == Part::aside || is_former_number)) {
       missing.push_back(&term);
     }
   }
@@ -59,6 +62,15 @@ double Comparison::overlap(size_t apart) const {
 double Comparison::likeness(size_t apart) const {
   const size_t size = std::max(older.topic.size(), newer.topic.size());
   return static_cast<double>(shared) / static_cast<double>(std::max(size, apart + 1) - apart);
+}
+
+bool Comparison::has_one_frame() const {
+  const auto frame = [](const Claim& claim) {
+    return claim.terms |
+           std::views::filter([](const Term& term) { return term.part == Part::subject || term.part == Part::verb; });
+  };
+  return verb_of(older) != nullptr && older.has_subject() &&
+         std::ranges::equal(frame(older), frame(newer), {}, &Term::key, &Term::key);
 }
 
 bool Comparison::has_plain_verbs() const {

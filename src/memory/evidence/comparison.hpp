@@ -28,6 +28,9 @@ struct Comparison {
   // Whether they give one subject two different verbs.
   bool has_two_aspects() const;
 
+  // Whether they open with the same subject and verb, however they go on.
+  bool has_one_frame() const;
+
   // Whether both verbs say no more than where a thing is or what does it: "runs", "is hosted", "is managed".
   bool has_plain_verbs() const;
 

@@ -25,7 +25,8 @@ bool is_about_one_thing(const Comparison& pair, size_t apart) {
   if (pair.shared == 0) {
     return false;
   }
-  return pair.likeness(apart) >= 0.66 || (pair.shared >= 3 && pair.overlap(apart) >= 0.75) ||
+  return pair.has_one_frame() || pair.likeness(apart) >= 0.66 || (pair.shared >= 3 && pair.overlap(apart) >= 0.75) ||
+         (pair.shared >= 2 && pair.overlap() >= 1) ||
          (pair.support >= Support::topic && (pair.shared >= 2 || pair.overlap(apart) >= 0.3));
 }
 

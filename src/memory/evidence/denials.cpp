@@ -10,8 +10,9 @@ namespace {
 // Stems of verbs that add nothing to a denial.
 constexpr WordList k_wishes{"want like allow set touch"};
 
-// What leads to the thing that takes over.
+// What leads to the thing that takes over, and to the place that a thing has left.
 constexpr WordList k_successor_links{"to with by of"};
+constexpr WordList k_place_links{"from in"};
 
 // The terms of one clause that are denied or retired, and how the other claim treats them.
 struct Echo {
@@ -21,6 +22,11 @@ struct Echo {
   size_t affirmed = 0;
   bool has_name = false;   // Among those affirmed.
   bool lacks_name = false; // A name or a number is not among them.
+
+  bool is_recognised() const {
+    return affirmed > 0 &&
+           (affirmed == size || (affirmed * 3 >= size * 2 && !lacks_name) || (has_name && affirmed * 2 >= size));
+  }
 };
 
 std::vector<Echo> echoes(const Claim& claim, Stance stance, const Claim& other) {
@@ -72,6 +78,24 @@ std::optional<std::string_view> denial(const Comparison& pair, const Claim& deni
   return std::nullopt;
 }
 
+// "Removed Redis from the cart service" says nothing of Redis elsewhere.
+bool reaches_older(const Comparison& pair, const Echo& echo) {
+  bool has_place = false;
+  bool has_more = false;
+  for (const Term& term : pair.newer.terms) {
+    if (term.clause == echo.clause && term.stance != Stance::retired && term.part != Part::verb) {
+      has_place |= k_place_links.has(term.link);
+      has_more |= !k_successor_links.has(term.link);
+    }
+  }
+  const bool is_distinct = echo.has_name || echo.affirmed >= 2;
+  const bool is_over = pair.newer.tells_of_change && !has_place;
+  if (pair.support >= Support::topic || is_about_one_thing(pair, 1)) {
+    return pair.shared > echo.affirmed || (is_over && (is_distinct || !has_more));
+  }
+  return is_over && is_distinct && !has_more && (pair.support == Support::brevity || pair.overlap(1) >= 1);
+}
+
 } // namespace
 
 Evidence negation(const Comparison& pair) {
@@ -86,21 +110,7 @@ Evidence negation(const Comparison& pair) {
 
 Evidence retirement(const Comparison& pair) {
   for (const Echo& echo : echoes(pair.newer, Stance::retired, pair.older)) {
-    const bool is_named = (echo.affirmed == echo.size && echo.size > 0) ||
-                          (echo.affirmed >= 2 && echo.affirmed * 3 >= echo.size * 2 && !echo.lacks_name) ||
-                          (echo.has_name && echo.affirmed * 2 >= echo.size);
-    // "Removed Redis from the cart service" says nothing of Redis elsewhere.
-    const bool is_everywhere =
-        pair.newer.tells_of_change && std::ranges::none_of(pair.newer.terms, [&](const Term& term) {
-          return term.clause == echo.clause && term.stance != Stance::retired && term.part != Part::verb &&
-                 !k_successor_links.has(term.link);
-        });
-    const bool is_distinct = echo.has_name || echo.affirmed >= 2;
-    const bool is_close = pair.support >= Support::topic || is_about_one_thing(pair, 1);
-    const bool applies = (is_everywhere && (is_distinct || is_close) &&
-                          (is_close || pair.support >= Support::brevity || pair.overlap(1) >= 1)) ||
-                         (is_close && (pair.shared > echo.affirmed || (pair.newer.tells_of_change && is_distinct)));
-    if (is_named && applies && !pair.has_two_subjects({})) {
+    if (echo.is_recognised() && reaches_older(pair, echo) && !pair.has_two_subjects({})) {
       return fill("\"{}\" is now replaced or gone", shown(echo.text));
     }
   }

@@ -17,10 +17,12 @@ inline constexpr WordList k_speakers{"we i you they it there"};
 inline constexpr WordList k_articles{"a an the our my its their this that some"};
 inline constexpr WordList k_totals{"all every each"};
 inline constexpr WordList k_prepositions{"in on at by with to from for of into as via through under over per"};
+inline constexpr WordList k_times{"after before during since"};
 inline constexpr WordList k_reason_words{"because since otherwise"};
 inline constexpr WordList k_clause_words{"so but and while whereas which when if unless except until"};
 inline constexpr WordList k_conditions{"which when if unless until whenever"};
 inline constexpr WordList k_present{"is are be"};
+inline constexpr WordList k_irregular_past{"was were had met saw made ran took found sent wrote built spent"};
 inline constexpr WordList k_past{"was were been got"};
 
 // They say nothing of a topic, though search keeps them. "In this repo" says nothing either.
@@ -40,7 +42,7 @@ inline constexpr WordList k_negations{"not no never nobody nothing none neither 
 inline constexpr WordList k_negative_words{
     "without avoid avoids forbidden forbid forbids banned prohibited disabled disable off reject rejects rejected "
     "refuse refuses refused skip skips skipped optional ignore ignores ignored prevent prevents blocked blocks "
-    "exclude excluded excludes unsupported dislikes hates lacks free empty immutable read-only denied"};
+    "exclude excluded excludes unsupported dislikes hates lacks empty immutable read-only denied"};
 inline constexpr WordList k_restrictions{"only unless except until most sometimes usually"};
 inline constexpr WordList k_doubts{"maybe might perhaps probably whether considering"};
 

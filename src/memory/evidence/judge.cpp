@@ -22,6 +22,14 @@ constexpr size_t k_max_partners = 4;
 // Up to this many claims, a note is about one thing, and its cosine speaks for each of them.
 constexpr size_t k_short_note_claims = 3;
 
+bool has_quantity(const Claim& claim) {
+  return std::ranges::any_of(claim.terms, [](const Term& term) { return term.quantity.has_value(); });
+}
+
+bool is_label(const Claim& claim) {
+  return !claim.has_verb && !has_quantity(claim);
+}
+
 struct Note {
   std::vector<Claim> claims; // The content's, then the title if it is one of its own.
   std::vector<size_t> topic;
@@ -49,10 +57,13 @@ struct Note {
     }
     std::ranges::sort(topic);
     topic.erase(std::ranges::unique(topic).begin(), topic.end());
-    // Under the title "Upload limit", "10 MB" is about that.
+    // Under the title "Upload limit", "Set to 10 MB" is about that.
     for (Claim& claim : claims) {
-      if (has_title && claim.topic.empty() && claims.size() == 2) {
-        claim.topic = claims.back().topic;
+      const Claim* context = context_of(claim);
+      if (context != nullptr && is_label(*context) && has_quantity(claim) && claim.topic.size() <= 1) {
+        std::vector<size_t> both;
+        std::ranges::set_union(claim.topic, context->topic, std::back_inserter(both));
+        claim.topic = std::move(both);
       }
     }
   }
@@ -123,7 +134,7 @@ private:
     return alike;
   }
 
-  // Of those, one under the same heading comes first, and then one that says the same.
+  // Of those, one that says the same comes first, and then a whole statement under a like heading.
   Match partner_of(const Claim& claim) const {
     std::vector<Match> alike = most_alike(claim);
     for (Match& match : alike) {
@@ -131,7 +142,8 @@ private:
       match.is_restated = match.score > 0.5 && restates({*match.older, claim, Support::none});
     }
     return std::ranges::max(alike, {}, [](const Match& match) {
-      return std::tuple(match.score > 0.5 && !match.is_apart, match.is_restated, match.score);
+      return std::tuple(match.is_restated && !match.is_apart,
+                        match.score > 0.3 && !match.is_apart && !is_label(*match.older), match.score);
     });
   }
 
@@ -183,7 +195,7 @@ private:
   std::optional<Judgement> find_conflict() const {
     const size_t fewest = std::min(m_older.claims.size(), m_newer.claims.size());
     // Long notes on different things share stock sentences, such as a line of a form or of a log.
-    if (fewest > k_short_note_claims && coverage() < 0.6) {
+    if (fewest > k_short_note_claims && coverage() < (fewest > 2 * k_short_note_claims ? 0.6 : 0.3)) {
       return std::nullopt;
     }
     for (const Match& match : m_matches) {

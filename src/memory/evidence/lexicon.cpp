@@ -9,30 +9,30 @@
 namespace lumen::evidence {
 namespace {
 
-// One with a capital is also a common word, and counts only when written so.
-constexpr std::string_view k_tools =
-    "npm pnpm yarn bun|pip poetry uv pipenv conda pdm|maven gradle bazel sbt cmake meson|"
-    "webpack vite rollup esbuild Parcel rspack turbopack|jest vitest mocha jasmine ava|pytest unittest|"
-    "playwright cypress selenium puppeteer|eslint biome oxlint tslint prettier|ruff flake8 pylint Black|mypy pyright|"
+// A tool with a capital is also a common word, and counts only when written so.
+constexpr std::string_view k_sole_tools =
+    "npm pnpm yarn bun|pip poetry uv pipenv conda pdm|webpack vite rollup esbuild Parcel rspack turbopack|jest "
+    "vitest mocha jasmine ava|pytest unittest|playwright cypress selenium puppeteer|mypy pyright|celery rq sidekiq "
+    "resque bullmq|elasticsearch opensearch solr algolia meilisearch typesense|snowflake bigquery redshift "
+    "clickhouse|prisma drizzle typeorm sequelize knex sqlalchemy Hibernate jooq gorm|flyway liquibase alembic|zod "
+    "yup joi valibot|dayjs Moment luxon date-fns|axios ky superagent|sphinx mkdocs docusaurus doxygen|react vue "
+    "angular svelte preact|redux zustand mobx jotai pinia|tailwind sass/scss Bootstrap styled-components|s3 gcs r2 "
+    "minio|helm kustomize|kubernetes/k8s ecs Nomad|docker podman|jenkins circleci travis buildkite teamcity Actions "
+    "gitlab bitbucket|stripe adyen braintree Paddle|sendgrid mailgun ses postmark|auth0 okta keycloak cognito Clerk|"
+    "jira Linear trello asana|Node/node.js/nodejs deno|vim/neovim emacs vscode intellij|mit gpl agpl bsd apache-2.0|"
+    "camelcase snake_case kebab-case pascalcase";
+
+// A project may well have several of each family, for different jobs.
+constexpr std::string_view k_other_tools =
+    "maven gradle bazel sbt cmake meson|eslint biome oxlint tslint prettier|ruff flake8 pylint Black|"
     "postgres/postgresql mysql mariadb sqlite mongodb/mongo dynamodb cassandra Oracle cockroachdb firestore redis "
-    "memcached valkey|kafka rabbitmq sqs nats Pulsar activemq kinesis|celery rq sidekiq resque bullmq|"
-    "elasticsearch opensearch solr algolia meilisearch typesense|snowflake bigquery redshift clickhouse|"
-    "prisma drizzle typeorm sequelize knex sqlalchemy Hibernate jooq gorm|flyway liquibase alembic|"
-    "zod yup joi valibot|dayjs Moment luxon date-fns|axios ky superagent|sphinx mkdocs docusaurus doxygen|"
-    "react vue angular svelte preact|redux zustand mobx jotai pinia|tailwind sass/scss Bootstrap styled-components|"
-    "Express fastify koa hono nestjs django flask fastapi Rails laravel|"
-    "aws gcp azure heroku vercel netlify hetzner digitalocean fly.io cloudflare cloudfront fastly akamai|s3 gcs r2 "
-    "minio|"
-    "terraform pulumi cloudformation cdk ansible|helm kustomize|kubernetes/k8s ecs Nomad|docker podman|"
-    "jenkins circleci travis buildkite teamcity Actions gitlab bitbucket|nginx apache caddy traefik haproxy Envoy|"
-    "sentry rollbar bugsnag|datadog prometheus splunk|stripe adyen braintree Paddle|sendgrid mailgun ses postmark|"
-    "auth0 okta keycloak cognito Clerk|jira Linear trello asana|Slack discord Teams|"
-    "python java kotlin Go/golang rust typescript javascript ruby php c# c++ scala Swift elixir|Node/node.js/nodejs "
-    "deno|"
-    "REST graphql grpc soap|json yaml toml xml protobuf avro csv parquet msgpack|png jpeg/jpg webp avif svg|"
-    "bcrypt scrypt argon2/argon2id pbkdf2 md5 sha1/sha-1 sha256/sha-256|gzip brotli zstd lz4|"
-    "debian ubuntu alpine fedora centos|bash zsh Fish powershell|vim/neovim emacs vscode intellij|"
-    "mit gpl agpl bsd apache-2.0|camelcase snake_case kebab-case pascalcase";
+    "memcached valkey|kafka rabbitmq sqs nats Pulsar activemq kinesis|Express fastify koa hono nestjs django flask "
+    "fastapi Rails laravel|aws gcp azure heroku vercel netlify hetzner digitalocean fly.io cloudflare cloudfront "
+    "fastly akamai|terraform pulumi cloudformation cdk ansible|nginx apache caddy traefik haproxy Envoy|sentry "
+    "rollbar bugsnag|datadog prometheus splunk|Slack discord Teams|python java kotlin Go/golang rust typescript "
+    "javascript ruby php c# c++ scala Swift elixir|REST graphql grpc soap|json yaml toml xml protobuf avro csv "
+    "parquet msgpack|png jpeg/jpg webp avif svg|bcrypt scrypt argon2/argon2id pbkdf2 md5 sha1/sha-1 sha256/sha-256|"
+    "gzip brotli zstd lz4|debian ubuntu alpine fedora centos|bash zsh Fish powershell";
 
 constexpr std::string_view k_values =
     "monday tuesday wednesday thursday friday saturday sunday|"
@@ -75,17 +75,19 @@ struct Tables {
   size_t families = 0;
 
   Tables() {
-    add(k_tools, Rivalry::tool);
-    add(k_values, Rivalry::value);
-    add(k_scopes, Rivalry::scope);
-    add(k_synonyms, Rivalry::none);
+    add(k_sole_tools, {.rivalry = Rivalry::tool, .is_sole = true});
+    add(k_other_tools, {.rivalry = Rivalry::tool});
+    add(k_values, {.rivalry = Rivalry::value});
+    add(k_scopes, {.rivalry = Rivalry::scope});
+    add(k_synonyms, {});
   }
 
-  void add(std::string_view text, Rivalry rivalry) {
+  void add(std::string_view text, const Sense& kind) {
+    const Rivalry rivalry = kind.rivalry;
     for (const std::string_view family : split(text, '|')) {
       const size_t number = rivalry == Rivalry::none ? 0 : ++families;
       for (const std::string_view member : split(family, ' ')) {
-        const Sense sense{stem(to_lower_ascii(member.substr(0, member.find('/')))), rivalry, number};
+        const Sense sense{stem(to_lower_ascii(member.substr(0, member.find('/')))), rivalry, number, kind.is_sole};
         for (const std::string_view spelling : split(member, '/')) {
           if (rivalry == Rivalry::tool) {
             by_spelling.emplace(to_lower_ascii(spelling), Entry{sense, is_upper(spelling[0])});

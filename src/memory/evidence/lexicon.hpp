@@ -17,7 +17,8 @@ enum class Rivalry : uint8_t {
 struct Sense {
   std::string key; // The same for all forms of a word, and for its synonyms.
   Rivalry rivalry = Rivalry::none;
-  size_t family = 0; // The same for alternatives to each other, and 0 for a word that has none.
+  size_t family = 0;    // The same for alternatives to each other, and 0 for a word that has none.
+  bool is_sole = false; // A project seldom has two of its family.
 };
 
 Sense sense_of(const Word& word);

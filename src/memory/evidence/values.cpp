@@ -90,7 +90,9 @@ bool do_one_job(const Comparison& pair, const Term& a, const Term& b) {
 
 // Opposites in the subject, as in "public buckets" and "private buckets", name two things.
 bool describe_one_thing(const Comparison& pair, const Term& a, const Term& b) {
-  return pair.overlap(1) >= 0.66 && is_about_one_thing(pair, 1) && (a.part != Part::subject || b.part != Part::subject);
+  const bool follow_verb = pair.has_one_frame() && a.link == "verb" && b.link == "verb" && a.clause == b.clause;
+  return (follow_verb || (pair.overlap(1) >= 0.66 && is_about_one_thing(pair, 1))) &&
+         (a.part != Part::subject || b.part != Part::subject);
 }
 
 bool fill_one_slot(const Comparison& pair, const Term& a, const Term& b) {
