@@ -43,7 +43,7 @@ constexpr Pair k_conflicts[] = {
     {"Riders can tip in cash.", "Riders can’t tip in cash.", "\"tip in cash\" is now denied"},
     {"Never commit generated files.", "Generated files are committed.",
      "\"commit generated files\" was denied, and is now stated"},
-    {"CI runs on Jenkins.", "We migrated from Jenkins to Buildkite.", "\"Jenkins\" is now replaced or gone"},
+    {"CI runs on Jenkins.", "We migrated from Jenkins to Buildkite in March.", "\"Jenkins\" is now replaced or gone"},
     {"Emails go through Mailgun.", "We no longer use Mailgun.", "\"Mailgun\" is now replaced or gone"},
     {"A cron job rebuilds the sitemap.", "The sitemap cron job was removed.",
      "\"sitemap cron job\" is now replaced or gone"},
@@ -64,6 +64,9 @@ constexpr Pair k_both_true[] = {
     {"Trials run for 14 days.", "A reminder is emailed 3 days before the trial ends."},
     {"The Lambda has 512 MB of memory.", "The Lambda bundle must stay under 50 MB."},
     {"Shard 1 holds 2 million rows.", "Shard 2 holds 5 million rows."},
+    {"Monthly plans cost $19.", "Yearly plans cost $190."},
+    {"A cohort has at most 30 students.", "A cohort needs 5 students."},
+    {"The grader times out after 10 seconds.", "The grader caches results for 60 seconds."},
     {"Issue 12 is fixed.", "Issue 14 is fixed."},
     {"We met the auditors on 3 May.", "We met the auditors on 9 June."},
     {"The importer supports CSV.", "The importer supports Parquet."},
@@ -145,6 +148,8 @@ TEST_CASE("titles and headings say what a sentence is about") {
   CHECK(judge({"Upload limit", "Set to 10 MB."}, {"", "The upload limit is 50 MB."}, 0.7F).reason ==
         "10 MB, now 50 MB");
   CHECK(judge({"Upload limit", "10 MB"}, {"Upload limit", "50 MB"}, 0.9F).reason == "10 MB, now 50 MB");
+  CHECK(relation({"Password policy", "Passwords need 8 letters."},
+                 {"Longer passwords", "Passwords need 14 letters."}) == Relation::conflict);
   CHECK(relation({"Staging", "The timeout is 30 s."}, {"Production", "The timeout is 60 s."}) == Relation::related);
   CHECK(relation({"Billing service", "It has 2 pods."}, {"Search service", "It has 2 pods."}) == Relation::related);
   CHECK(relation({"Standup 3", "Ana is away."}, {"Standup 4", "The demo went well."}) == Relation::related);

@@ -113,6 +113,8 @@ private:
     return takes_out || k_removals.has(word()) ? 1 : 0;
   }
 
+  bool is_timing_out() const { return (word() == "time" || word() == "times") && word(1) == "out"; }
+
   bool is_no_longer() const { return word(-1) == "no" && word() == "longer"; }
 
   // "X was removed", "X is gone", "X is no longer used".
@@ -196,7 +198,7 @@ private:
     const std::string_view text = word();
     const bool is_first = m_claim.terms.empty();
     if (k_auxiliaries.has(text) || k_speakers.has(text) ||
-        (!is_first && k_verbs.has(text) && !k_auxiliaries.has(word(1))) || looks_like_verb()) {
+        (!is_first && k_verbs.has(text) && !k_auxiliaries.has(word(1))) || is_timing_out() || looks_like_verb()) {
       end_subject(Part::subject);
     } else if (is_first && !is_stop_word(text) &&
                (k_verbs.has(text) || k_changes.has(text) || k_articles.has(word(1)) || k_totals.has(word(1)))) {
@@ -217,6 +219,8 @@ private:
                            (k_auxiliaries.has(word(-1)) || word(-1) == "turned");
     if (is_switch) {
       add_term({m_words[m_at].text, text == "on" ? "enabled" : "disabled"});
+    } else if (is_timing_out()) {
+      add_term({m_words[m_at].text, "timeout"});
     } else if (is_acronym) {
       add_term(m_words[m_at]);
     } else if (word(-1) == "this" && k_here.has(text)) {

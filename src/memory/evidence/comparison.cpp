@@ -9,7 +9,7 @@ namespace lumen::evidence {
 namespace {
 
 // Stems. Each list holds ways to say one thing: how long something lasts, and where it is or what does it.
-constexpr WordList k_lifetime_verbs{"expir keep delet drop good stop live prune hold"};
+constexpr WordList k_lifetime_verbs{"timeout expir keep delet drop good stop live prune hold"};
 constexpr WordList k_plain_verbs{"run host keep store live go manag handl power serv hold back provid"};
 
 std::vector<const Term*> missing_from(const Claim& claim, const Claim& other) {
@@ -99,7 +99,7 @@ bool Comparison::has_two_subjects(const Swap& value) const {
   const auto are_rivals = [&](const Term& a, const Term& b) {
     if (a.quantity || b.quantity) {
       const bool are_amounts = a.quantity && b.quantity;
-      return are_amounts && (a.quantity->equals(*b.quantity) ||
+      return are_amounts && (a.quantity->equals(*b.quantity) || (a.part == Part::subject && b.part == Part::subject) ||
                              (is_label(older, a) && is_label(newer, b) && a.link == b.link && a.part == b.part));
     }
     if (a.sense.family != 0 && a.sense.family == b.sense.family) {

@@ -11,7 +11,7 @@ namespace {
 constexpr WordList k_wishes{"want like allow set touch"};
 
 // What leads to the thing that takes over, and to the place that a thing has left.
-constexpr WordList k_successor_links{"to with by of"};
+constexpr WordList k_successor_links{"to with by of for"};
 constexpr WordList k_place_links{"from in"};
 
 // The terms of one clause that are denied or retired, and how the other claim treats them.
@@ -83,7 +83,8 @@ bool reaches_older(const Comparison& pair, const Echo& echo) {
   bool has_place = false;
   bool has_more = false;
   for (const Term& term : pair.newer.terms) {
-    if (term.clause == echo.clause && term.stance != Stance::retired && term.part != Part::verb) {
+    const bool is_time = term.quantity || term.sense.rivalry == Rivalry::value;
+    if (term.clause == echo.clause && term.stance != Stance::retired && term.part != Part::verb && !is_time) {
       has_place |= k_place_links.has(term.link);
       has_more |= !k_successor_links.has(term.link);
     }

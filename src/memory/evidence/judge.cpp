@@ -170,7 +170,9 @@ private:
         const bool are_scopes = a->sense.rivalry == Rivalry::scope && a->sense.family == b->sense.family;
         // "Billing service" and "Search service", where neither is the value that the sentences differ in.
         const bool are_things = old_context != nullptr && new_context != nullptr && !a->quantity && !b->quantity &&
-                                contexts.likeness(1) >= 1 && !older.has(*a) && !newer.has(*b);
+                                contexts.likeness(1) >= 1 &&
+                                a - contexts.older.terms.data() == b - contexts.newer.terms.data() && !older.has(*a) &&
+                                !newer.has(*b);
         return are_scopes || are_things;
       });
     });

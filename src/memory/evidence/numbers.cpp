@@ -65,13 +65,21 @@ bool count_one_thing(const Comparison& pair, const Term& a, const Term& b) {
          (pair.shared >= 2 || pair.likeness() == 1 || pair.newer.tells_of_change || pair.support == Support::meaning);
 }
 
+// To need five is to have at least five.
+Bound limit_of(const Claim& claim, const Term& number) {
+  const bool is_needed = &number != claim.terms.data() && (&number - 1)->key() == "requir";
+  return number.link == "limit" ? number.bound : is_needed ? Bound::lower : Bound::none;
+}
+
 bool measure_one_thing(const Comparison& pair, const Term& a, const Term& b) {
   const Quantity& before = *a.quantity;
   const Quantity& after = *b.quantity;
   const std::string_view dimension = before.dimension;
   const bool is_reworded = pair.likeness() < 0.75;
   // A least and a most can both hold.
-  const bool are_two_limits = a.link == "limit" && b.link == "limit" && a.bound != b.bound;
+  const Bound old_limit = limit_of(pair.older, a);
+  const Bound new_limit = limit_of(pair.newer, b);
+  const bool are_two_limits = old_limit != Bound::none && new_limit != Bound::none && old_limit != new_limit;
   if (before.equals(after)) {
     return dimension == after.dimension && !is_reworded && pair.older.is_negative == pair.newer.is_negative;
   }
@@ -82,8 +90,11 @@ bool measure_one_thing(const Comparison& pair, const Term& a, const Term& b) {
   const bool are_two_aspects = dimension != "port" && dimension != "rate" && pair.has_two_aspects();
   const bool are_far_apart = is_reworded && dimension != "port" && dimension != "clock" &&
                              std::max(before.value, after.value) > k_max_ratio * std::min(before.value, after.value);
-  return dimension == after.dimension && !are_two_limits && !are_two_events && !are_two_aspects && !are_far_apart &&
-         (!dimension.empty() || count_one_thing(pair, a, b));
+  // "Monthly plans" and "yearly plans".
+  const bool are_two_kinds =
+      dimension == "period" && a.part == Part::subject && b.part == Part::subject && pair.older.has_verb;
+  return dimension == after.dimension && !are_two_kinds && !are_two_limits && !are_two_events && !are_two_aspects &&
+         !are_far_apart && (!dimension.empty() || count_one_thing(pair, a, b));
 }
 
 bool have_one_owner(const Comparison& pair, const Swap& swap) {
