@@ -53,7 +53,7 @@ void split_run(Sentence run, std::vector<Sentence>& sentences) {
                               is_upper(before.back()) && (before.size() == 1 || before[1] == '.');
       ends = at < text.size() && text[at] > 0 && text[at] <= ' ' && !before.empty() &&
              (character != '.' || (!is_initial && !before.ends_with('.') && !before.ends_with('/') &&
-                                   !(before.size() < 8 && k_abbreviations.has(before))));
+                                   !k_abbreviations.has(before.substr(0, 8))));
     } else if (character <= ' ' || character == '(') {
       word = at;
     }
@@ -180,7 +180,7 @@ std::vector<Word> split_words(std::string_view sentence) {
     } else if (kind == Kind::ideograph) {
       add_word(sentence.substr(begin, at - begin), words);
     } else if (is_one_of(character, U",;:()-–—|，；：") && !words.empty() && !words.back().is_break() &&
-               !sentence.substr(begin).starts_with("()") && !(character == ')' && sentence[begin - 1] == '(')) {
+               !sentence.substr(begin).starts_with("()") && (character != ')' || sentence[begin - 1] != '(')) {
       words.push_back({sentence.substr(begin, at - begin), ","});
     }
   }

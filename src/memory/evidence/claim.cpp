@@ -221,8 +221,6 @@ private:
       add_term({m_words[m_at].text, text == "on" ? "enabled" : "disabled"});
     } else if (is_timing_out()) {
       add_term({m_words[m_at].text, "timeout"});
-    } else if (is_acronym) {
-      add_term(m_words[m_at]);
     } else if (word(-1) == "this" && k_here.has(text)) {
       open_phrase("");
     } else if (text == "hand" && word(-1) == "by") {
@@ -231,7 +229,7 @@ private:
       open_phrase(std::string(m_next.link));
       m_next.has_article = true;
       m_expects_verb = false;
-    } else if ((is_stop_word(text) && text != "before" && text != "after") || k_light_words.has(text) ||
+    } else if ((is_stop_word(text) && !is_acronym && text != "before" && text != "after") || k_light_words.has(text) ||
                (k_changes.has(text) && !is_habit()) || (text.starts_with("need") && word(1) == "to")) {
       read_small_word();
     } else {
