@@ -2,9 +2,11 @@
 #include "base/files.hpp"
 #include "base/format.hpp"
 #include "base/ids.hpp"
+#include "base/relocation.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #ifdef __APPLE__
@@ -51,6 +53,20 @@ void replace_file(const Path& path, std::string_view content, fs::perms mode) {
     fail_with_errno("write", to_utf8(path));
   }
   sync_folder(target.parent_path());
+}
+
+void rename_durably(const Path& from, const Path& to) {
+  fs::rename(from, to);
+  sync_folder(to.parent_path());
+}
+
+void allow_many_open_files() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    // macOS refuses more than this, whatever its hard limit says.
+    limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 10240));
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
 }
 
 void create_private_folders(const Path& folder) {

@@ -39,6 +39,11 @@ Path default_folder(const Environment& environment, Folder folder) {
   return (base.is_absolute() ? base : environment.home() / (is_config ? ".config" : ".local/share")) / "lumen";
 }
 
+fs::file_time_type written_at(const Path& file) {
+  std::error_code missing;
+  return fs::last_write_time(file, missing);
+}
+
 Json read_config(const Path& file) {
   const std::string text = read_text_file(file).value_or("");
   try {
@@ -99,12 +104,21 @@ Path config_file_of(const Environment& environment, const FolderFlags& flags) {
   return (folder.empty() ? default_folder(environment, Folder::config) : environment.resolve(folder)) / "config.json";
 }
 
+Path default_data_dir(const Environment& environment, const FolderFlags& flags) {
+  const std::string home = home_of(environment, flags);
+  return home.empty() ? default_folder(environment, Folder::data) : environment.resolve(home);
+}
+
+bool is_outdated(const Settings& settings) {
+  return written_at(settings.config_file) != settings.config_time;
+}
+
 Settings load_settings(const Environment& environment, const FolderFlags& flags) {
   Settings settings;
-  const std::string home = home_of(environment, flags);
   settings.config_file = config_file_of(environment, flags);
-  settings.data_dir = home.empty() ? default_folder(environment, Folder::data) : environment.resolve(home);
+  settings.data_dir = default_data_dir(environment, flags);
 
+  settings.config_time = written_at(settings.config_file);
   const Json config = read_config(settings.config_file);
   for (const Setting& setting : k_settings) {
     const auto variable = environment.get(setting.variable);

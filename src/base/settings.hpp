@@ -17,6 +17,7 @@ struct FolderFlags {
 // The user's settings: each from its LUMEN_* variable, else from config.json, else its default.
 struct Settings {
   Path config_file;
+  fs::file_time_type config_time; // When it had last been written, just before it was read.
   Path data_dir;
   bool recall_global = true;
   bool meaning = true;
@@ -45,8 +46,14 @@ std::string home_of(const Environment& environment, const FolderFlags& flags);
 // Reads nothing.
 Path config_file_of(const Environment& environment, const FolderFlags& flags);
 
+// Where the data is when no setting says. Reads nothing.
+Path default_data_dir(const Environment& environment, const FolderFlags& flags);
+
 // Throws, naming the file or variable and the key, if a value cannot be read. Creates nothing.
 Settings load_settings(const Environment& environment, const FolderFlags& flags);
+
+// Whether the config file has changed since the settings were loaded.
+bool is_outdated(const Settings& settings);
 
 // Reads a value as a person types it ("off", "1500", "~/memory") into `settings`, or throws.
 void parse_setting(const Setting& setting, std::string_view text, const Environment& environment, Settings& settings);

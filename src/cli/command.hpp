@@ -45,7 +45,10 @@ std::vector<Command> all_commands();
 // The table's parts, each in the file of its name.
 std::vector<Command> agent_commands();
 std::vector<Command> memory_commands();
+std::vector<Command> settings_commands();
 std::vector<Command> store_commands();
+Command doctor_command();
+Command init_command();
 std::vector<Command> install_commands();
 Command import_command();
 

@@ -41,6 +41,10 @@ CollectionPtr Library::load(const std::optional<Project>& project) {
   if (project && !m_projects.with_id(project->id)) {
     fail(ErrorCode::moved, "project {} was merged or removed meanwhile; try again", project->name);
   }
+  // Likewise the config names a new data folder before the files of the old one go.
+  if (is_outdated(m_settings)) {
+    fail(ErrorCode::moved, "the settings changed meanwhile; try again");
+  }
   if (m_open.size() == k_most_open) {
     m_open.erase(m_open.begin());
   }

@@ -3,6 +3,8 @@
 #include "base/ids.hpp"
 #include "memory/fields.hpp"
 
+#include <thread>
+
 namespace lumen {
 
 Writer::Writer(Collection& collection, Stamp stamp, Durability durability)
@@ -81,6 +83,11 @@ void Writer::commit() {
     }
   }
   m_transaction.commit();
+}
+
+// Longer than a waiting writer sleeps between tries, so that it gets the lock.
+void let_others_write() {
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
 } // namespace lumen

@@ -41,4 +41,7 @@ private:
   int64_t m_first_seq;
 };
 
+// Call between the transactions of a long job.
+void let_others_write();
+
 } // namespace lumen

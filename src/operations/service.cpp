@@ -15,11 +15,9 @@ struct Service::Parts {
 
   // A server outlives changes of the settings, the data folder among them.
   void follow_settings() {
-    std::error_code missing;
-    const auto changed_at = [&] { return fs::last_write_time(library.settings().config_file, missing); };
-    if (settings_changed_at != changed_at()) {
+    if (!has_settings || is_outdated(library.settings())) {
       library.reset(load_settings(library.environment(), folders));
-      settings_changed_at = changed_at();
+      has_settings = true;
     }
   }
 
@@ -31,7 +29,7 @@ struct Service::Parts {
   FolderFlags folders;
   Clock clock;
   std::string run = random_id("r_");
-  std::optional<fs::file_time_type> settings_changed_at;
+  bool has_settings = false;
   std::mutex mutex;
   Library library;
   Upkeep upkeep{library, mutex};
@@ -59,7 +57,7 @@ void Service::with_session(const Caller& caller, std::string_view project,
     } catch (const fs::filesystem_error& error) {
       fail(ErrorCode::system, "cannot use {}: {}", to_utf8(error.path1()), error.code().message());
     }
-    m_parts->settings_changed_at.reset();
+    m_parts->has_settings = false;
     std::this_thread::sleep_for(std::chrono::milliseconds(1 << attempt));
   }
 }

@@ -116,6 +116,52 @@ bool Index::merge_some() {
   return has_more;
 }
 
+bool Index::are_facts_in_step() {
+  size_t rows = 0;
+  int64_t active = 0;
+  int64_t tags = 0;
+  for (const Row row : m_store.database().rows("SELECT row FROM memories")) {
+    const Memory memory = m_store.at(row);
+    const RowFacts facts = m_facts[row];
+    const auto is_listed = [&](const std::string& tag) {
+      return m_store.database().number("SELECT 1 FROM row_tags WHERE tag = ? AND row = ?", fold(tag), row) != 0;
+    };
+    if (facts.expires_at != expiry_seconds(memory) || facts.importance != memory.importance ||
+        facts.category != static_cast<uint8_t>(memory.category) || facts.state != memory.state ||
+        !std::ranges::all_of(memory.tags, is_listed)) {
+      return false;
+    }
+    ++rows;
+    active += memory.state == State::active ? 1 : 0;
+    tags += std::ssize(memory.tags);
+  }
+  return rows == m_row_count && active == m_head.active &&
+         tags == m_store.database().number("SELECT count(*) FROM row_tags");
+}
+
+std::optional<std::string_view> Index::find_fault() {
+  {
+    const ReadTransaction snapshot(m_store.database());
+    catch_up();
+    if (!are_facts_in_step()) {
+      return "the table of filters";
+    }
+    if (!m_vectors.is_in_step(m_head)) {
+      return "the table of vectors";
+    }
+  }
+  const WriteTransaction lock(m_store.database());
+  try {
+    m_words.check();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::damaged) {
+      throw;
+    }
+    return "the word index";
+  }
+  return std::nullopt;
+}
+
 void Index::rebuild_under_lock() {
   Head head = m_store.head();
   discard();

@@ -47,7 +47,11 @@ public:
   void rebuild();
   bool merge_some();
 
+  // Names the first part that does not agree with the memories, if any. Takes the write lock, and writes nothing.
+  std::optional<std::string_view> find_fault();
+
 private:
+  bool are_facts_in_step();
   void rebuild_under_lock();
 
   Store& m_store;

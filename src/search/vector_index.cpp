@@ -11,8 +11,27 @@ constexpr int64_t k_keys_per_row = 1 << 16;
 // Each further passage is another chance to be close by accident.
 constexpr float k_later_passage_discount = 0.03F;
 
+constexpr std::string_view k_select_vectors =
+    "SELECT first_byte, end_byte, vector FROM vectors WHERE key >= ? AND key < ?";
+
 int64_t first_key(Row row) {
   return row * k_keys_per_row;
+}
+
+encoder::PackedVector as_vector(Bytes bytes) {
+  encoder::PackedVector vector{};
+  std::copy_n(bytes.begin(), std::min(bytes.size(), sizeof vector), reinterpret_cast<std::byte*>(&vector));
+  return vector;
+}
+
+// A value that was rounded to zero may have had either sign.
+bool has_signs(const encoder::PackedVector& vector, const encoder::SignBits& signs) {
+  for (size_t i = 0; i < vector.values.size(); ++i) {
+    if (vector.values[i] != 0 && (vector.values[i] > 0) != (((signs[i / 64] >> (i % 64)) & 1U) != 0)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 } // namespace
@@ -71,6 +90,40 @@ void VectorIndex::discard() {
   m_owners.discard();
 }
 
+PassageVectors VectorIndex::get(Row row) {
+  PassageVectors vectors{.is_complete = !is_pending(row)};
+  SqlStatement stored = m_database.query(k_select_vectors, first_key(row), first_key(row + 1));
+  while (stored.step()) {
+    const encoder::PackedVector packed = as_vector(stored.bytes(2));
+    PassageVector& passage = vectors.passages.emplace_back(PassageVector{{stored.row(0), stored.row(1)}});
+    for (size_t i = 0; i < packed.values.size(); ++i) {
+      passage.embedding[i] = packed.scale * static_cast<float>(packed.values[i]);
+    }
+  }
+  return vectors;
+}
+
+bool VectorIndex::is_in_step(const Head& head) {
+  m_signs.catch_up(head);
+  m_owners.catch_up(head);
+  size_t count = 0;
+  SqlStatement stored = m_database.query("SELECT vectors.key / ?1, slot, vector, end_byte <= octet_length(content) "
+                                         "FROM vectors LEFT JOIN memories ON row = vectors.key / ?1",
+                                         k_keys_per_row);
+  for (; stored.step(); ++count) {
+    if (stored.integer(3) == 0 || stored.bytes(2).size() != sizeof(encoder::PackedVector) ||
+        m_owners[stored.row(1)] != stored.row(0) || !has_signs(as_vector(stored.bytes(2)), m_signs[stored.row(1)])) {
+      return false;
+    }
+  }
+  for (size_t slot = 0; slot < m_owners.size(); ++slot) {
+    count -= m_owners[slot] != 0 ? 1 : 0;
+  }
+  return count == 0 && m_database.number("SELECT 1 FROM memories WHERE row NOT IN pending_vectors AND NOT EXISTS "
+                                         "(SELECT 1 FROM vectors WHERE vectors.key = row * ?)",
+                                         k_keys_per_row) == 0;
+}
+
 std::vector<Row> VectorIndex::pending(End from, size_t limit) {
   return m_database.rows(from == End::oldest ? "SELECT row FROM pending_vectors ORDER BY row LIMIT ?"
                                              : "SELECT row FROM pending_vectors ORDER BY row DESC LIMIT ?",
@@ -100,13 +153,9 @@ void VectorIndex::scan(const Head& head, const encoder::SignBits& query, Shortli
 
 std::optional<Closeness> VectorIndex::closeness(Row row, const encoder::PackedVector& query) {
   std::optional<Closeness> best;
-  SqlStatement vectors = m_database.query("SELECT first_byte, end_byte, vector FROM vectors WHERE key >= ? AND key < ?",
-                                          first_key(row), first_key(row + 1));
+  SqlStatement vectors = m_database.query(k_select_vectors, first_key(row), first_key(row + 1));
   while (vectors.step()) {
-    encoder::PackedVector stored{};
-    const Bytes bytes = vectors.bytes(2);
-    std::copy_n(bytes.begin(), std::min(bytes.size(), sizeof stored), reinterpret_cast<std::byte*>(&stored));
-    const float cosine = encoder::cosine(query, stored) - (best ? k_later_passage_discount : 0);
+    const float cosine = encoder::cosine(query, as_vector(vectors.bytes(2))) - (best ? k_later_passage_discount : 0);
     if (!best || cosine > best->cosine) {
       best = {cosine, {vectors.row(0), vectors.row(1)}};
     }

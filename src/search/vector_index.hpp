@@ -26,6 +26,12 @@ public:
   void flush(int64_t seq);
   void discard();
 
+  // What set was given, to the precision that is stored.
+  PassageVectors get(Row row);
+
+  // Whether each memory has vectors that fit its text or is pending, and the sign bits are those of the vectors.
+  bool is_in_step(const Head& head);
+
   enum class End { oldest, newest };
   std::vector<Row> pending(End from, size_t limit);
   bool is_pending(Row row);

@@ -11,7 +11,7 @@ inline constexpr std::array<std::string_view, 3> k_alias_kind_names{"name", "rem
 struct Alias {
   AliasKind kind;
   std::string value;    // A folded name, a normalised remote, or an absolute path.
-  std::string identity; // For a folder: its repository's file_identity.
+  std::string identity; // For a folder: its repository's file_identity. For a name: see claim_name.
 
   bool operator==(const Alias&) const = default;
 };

@@ -59,6 +59,18 @@ Database::Database(Path path, Migrations migrations, Journal journal)
   }
 }
 
+Database::Database(Path path) : m_path(std::move(path)), m_known_version(0) {
+  const bool has_log = path_exists(Path(m_path) += "-wal");
+  try {
+    const int code = connect("mode=rw");
+    sqlite3_db_config(m_handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log ? 1 : 0, nullptr);
+    is_about_the_disk(code) ? connect_for_reading(code) : check(code);
+  } catch (...) {
+    disconnect();
+    throw;
+  }
+}
+
 Database::~Database() {
   disconnect();
 }

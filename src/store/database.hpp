@@ -73,6 +73,10 @@ public:
   // Creates or upgrades the file, and refuses one from a newer version. Where the disk is full or read-only it opens
   // for reading alone, and each write then fails with that cause.
   Database(Path path, Migrations migrations, Journal journal = Journal::by_filesystem);
+
+  // Opens a file that exists, whoever wrote it, and neither upgrades it nor folds in a log that it finds beside it.
+  explicit Database(Path path);
+
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();

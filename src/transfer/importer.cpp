@@ -4,7 +4,6 @@
 #include "memory/fields.hpp"
 
 #include <algorithm>
-#include <thread>
 
 namespace lumen {
 namespace {
@@ -12,11 +11,6 @@ namespace {
 constexpr size_t k_batch_records = 2000;
 constexpr size_t k_batch_bytes = size_t{1} << 20U;
 constexpr size_t k_most_reported = 100;
-
-// Longer than a waiting writer sleeps between tries, so that it gets the lock.
-void let_others_write() {
-  std::this_thread::sleep_for(std::chrono::milliseconds(2));
-}
 
 // Returns whether the record is new.
 bool store_record(Writer& writer, Record& record) {

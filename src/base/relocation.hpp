@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/files.hpp"
+
+// What it takes to move many files safely.
+namespace lumen {
+
+// Within one file system. The new name survives a power cut.
+void rename_durably(const Path& from, const Path& to);
+
+// Raises this process's limit, which starts at 256 on macOS.
+void allow_many_open_files();
+
+} // namespace lumen

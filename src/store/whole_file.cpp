@@ -1,0 +1,46 @@
+#include "store/whole_file.hpp"
+
+namespace lumen {
+
+std::vector<std::string> integrity_faults(Database& database) {
+  std::vector<std::string> faults;
+  for (SqlStatement found = database.query("PRAGMA integrity_check(5)"); found.step();) {
+    if (found.view(0) != "ok") {
+      faults.push_back(found.text(0));
+    }
+  }
+  return faults;
+}
+
+bool has_tables(Database& database) {
+  return database.number("SELECT 1 FROM sqlite_schema") != 0;
+}
+
+bool has_table(Database& database, std::string_view name) {
+  return database.number("SELECT 1 FROM sqlite_schema WHERE name = ?", name) != 0;
+}
+
+bool is_retired(Database& database) {
+  return database.number("SELECT retired FROM store") != 0;
+}
+
+int64_t count_memories(Database& database) {
+  return database.number("SELECT count(*) FROM memories WHERE state != 'moved'");
+}
+
+void copy_database(const Path& from, const Path& to) {
+  Database(from).run("VACUUM INTO ?", to_utf8(to));
+}
+
+std::vector<Path> files_of_database(const Path& file) {
+  return {Path(file) += "-journal", Path(file) += "-wal", Path(file) += "-shm", file};
+}
+
+void HeldStore::retire() {
+  m_store.set_retired(true);
+  m_lock.commit();
+  // The log is deleted before the file, so the mark must be in the file.
+  m_store.database().exec("PRAGMA wal_checkpoint(FULL)");
+}
+
+} // namespace lumen

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "store/store.hpp"
+
+// What is done to a database file as a whole.
+namespace lumen {
+
+// The first few things that SQLite finds wrong with the file's structure.
+std::vector<std::string> integrity_faults(Database& database);
+
+bool has_tables(Database& database);
+bool has_table(Database& database, std::string_view name);
+
+// These two are for a store.
+bool is_retired(Database& database);
+int64_t count_memories(Database& database);
+
+// Writes a consistent copy to a new file, and syncs it. Another connection may hold the write lock meanwhile.
+void copy_database(const Path& from, const Path& to);
+
+// A database file and those that SQLite keeps beside it, whether they exist or not. The file itself comes last.
+std::vector<Path> files_of_database(const Path& file);
+
+// A store's write lock, held until the store is retired or this ends. Creates the store if need be.
+class HeldStore {
+public:
+  explicit HeldStore(const Path& file) : m_store(file), m_lock(m_store.database()) {}
+
+  // Whoever waits for the lock, or opens the file before it is deleted, then looks for the store anew.
+  void retire();
+
+private:
+  Store m_store;
+  WriteTransaction m_lock;
+};
+
+} // namespace lumen

@@ -1,0 +1,179 @@
+#include "transfer/health.hpp"
+
+#include "base/system.hpp"
+#include "base/text.hpp"
+#include "memory/library.hpp"
+#include "transfer/data_folder.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace lumen {
+namespace {
+
+using enum Check::Verdict;
+
+Check check_filesystem(const Path& data_dir) {
+  Path nearest = data_dir;
+  while (!path_exists(nearest) && nearest.has_relative_path()) {
+    nearest = nearest.parent_path();
+  }
+  const std::string move = "choose a folder on a local disk: lumen setup --data-dir FOLDER";
+  if (!is_folder(nearest)) {
+    return {failed, "data folder", fill("{} is not a folder", to_utf8(nearest)), move};
+  }
+  if (const auto kind = network_filesystem(nearest)) {
+    return {failed, "data folder",
+            fill("{} is on a network file system ({}), whose locks may fail", to_utf8(data_dir), *kind), move};
+  }
+  return {ok, "data folder", to_utf8(data_dir) + (nearest == data_dir ? "" : " (the first memory creates it)")};
+}
+
+void check_permissions(const Path& data_dir, Checks& checks) {
+  std::set<Path> paths;
+  for (const Path& file : data_files(data_dir)) {
+    for (Path at = file; at != data_dir.parent_path(); at = at.parent_path()) {
+      paths.insert(at);
+    }
+  }
+  const size_t before = checks.size();
+  for (const Path& path : paths) {
+    std::error_code gone;
+    const fs::file_status status = fs::status(path, gone);
+    const auto mode = static_cast<unsigned>(status.permissions() & fs::perms::all);
+    const unsigned wanted = fs::is_directory(status) ? 0700 : 0600;
+    if (!gone && mode != wanted) {
+      // The user may have chosen a folder that is meant to be open. What is in it is still private.
+      const bool is_harmless = path == data_dir && (mode & 0722U) == 0700;
+      checks.push_back({is_harmless ? warning : failed, "permissions", fill("{} has mode {:04o}", to_utf8(path), mode),
+                        fill("chmod {:o} '{}'", wanted, replace_all(to_utf8(path), "'", R"('\'')"))});
+    }
+  }
+  if (checks.size() == before && !paths.empty()) {
+    checks.push_back({ok, "permissions", "only you can read the data"});
+  }
+}
+
+std::string remedy(const Error& error, std::string if_damaged) {
+  switch (error.code()) {
+  case ErrorCode::busy:
+    return "wait for the process that is writing to it, and run 'lumen doctor' again";
+  case ErrorCode::refused:
+    return "upgrade Lumen";
+  case ErrorCode::damaged:
+    return if_damaged;
+  default:
+    return "give your user the right to read and write it and its folder, and free some disk space";
+  }
+}
+
+// Throws `damaged` for a fault of the file itself. Those of the word index are the index check's to report.
+void check_structure(Database& database) {
+  std::vector<std::string> faults = integrity_faults(database);
+  std::erase_if(faults, [](const auto& fault) { return to_lower_ascii(fault).find("fts5") != std::string::npos; });
+  if (!faults.empty()) {
+    fail(ErrorCode::damaged, "{} is damaged: {}", to_utf8(database.path()), shorten(one_line(faults.front()), 200));
+  }
+}
+
+Check check_index(const std::string& subject, const Path& file, const std::optional<Project>& project, int64_t count) {
+  const std::string reindex = project ? "lumen reindex --project " + project->id : "lumen reindex";
+  Store store(file);
+  try {
+    Index index(store);
+    if (const auto part = index.find_fault()) {
+      return {failed, subject, fill("{} does not agree with the memories", *part), reindex};
+    }
+    const size_t pending = index.vectors().pending_count();
+    return {ok, subject,
+            count_of(static_cast<size_t>(count), "memory", "memories") +
+                (pending == 0 ? "" : fill(", {} without a vector yet", pending))};
+  } catch (const Error& error) {
+    // A table of the index that is missing is an error of SQL, and no fault of the disk.
+    const bool is_index_fault =
+        error.code() == ErrorCode::damaged || std::string_view(error.what()).find("no such") != std::string_view::npos;
+    if (!is_index_fault) {
+      throw;
+    }
+    return {failed, subject, "its search index is damaged", reindex};
+  }
+}
+
+// `projects` is absent where the catalog cannot say which there are.
+std::optional<Check> check_store(const Path& file, const std::optional<std::vector<Project>>& projects) {
+  const std::string id = to_utf8(file.parent_path().filename());
+  std::optional<Project> project;
+  if (projects) {
+    const auto found = std::ranges::find(*projects, id, &Project::id);
+    project = found == projects->end() ? std::nullopt : std::optional(*found);
+  }
+  const std::string subject = id == "global" ? "global memory" : "project " + (project ? project->name : id);
+  const bool is_stray = id != "global" && projects && !project;
+  const std::string folder = to_utf8(file.parent_path());
+  try {
+    Database database(file);
+    check_structure(database);
+    const int64_t count = has_tables(database) ? count_memories(database) : 0;
+    if (!has_tables(database) || (is_stray && count == 0)) {
+      return is_stray ? std::nullopt
+                      : std::optional(Check{warning, subject, fill("{} is empty", to_utf8(file)),
+                                            "if it held memories, restore it from a backup"});
+    }
+    if (is_stray) {
+      return Check{warning, subject, "a merge or removal that was cut short left its files", "delete " + folder};
+    }
+    if (is_retired(database)) {
+      return Check{failed, subject, "a reset or a move of the data was cut short",
+                   "finish it with 'lumen reset --force', or point dataDir in config.json at the new folder"};
+    }
+    return check_index(subject, file, project, count);
+  } catch (const Error& error) {
+    return Check{failed, subject, error.what(),
+                 remedy(error, fill("restore {} from a backup, or move that folder away to start anew", folder))};
+  }
+}
+
+// The catalog is rebuilt from the stores, and the others hold nothing that must last.
+bool check_other_database(const Path& file, Checks& checks) {
+  const std::string subject = to_utf8(file.stem());
+  try {
+    Database database(file);
+    check_structure(database);
+    checks.push_back({ok, subject, "sound"});
+    return has_tables(database);
+  } catch (const Error& error) {
+    checks.push_back({failed, subject, error.what(),
+                      remedy(error, fill("quit your agents and delete {}*; Lumen makes it anew", to_utf8(file)))});
+    return false;
+  }
+}
+
+} // namespace
+
+Checks check_data(const Settings& settings, const Progress& progress) {
+  const Path& data_dir = settings.data_dir;
+  Checks checks{check_filesystem(data_dir)};
+  if (k_platform != Platform::windows) {
+    check_permissions(data_dir, checks);
+  }
+  const std::vector<Path> stores = store_files(data_dir);
+  std::optional<std::vector<Project>> projects;
+  for (const Path& file : database_files(data_dir)) {
+    if (file.parent_path() == data_dir && check_other_database(file, checks) && file.stem() == "catalog") {
+      try {
+        projects = Catalog(file).all();
+      } catch (const Error& error) {
+        checks.back() = {failed, "catalog", error.what(), remedy(error, "delete it; Lumen makes it anew")};
+      }
+    }
+  }
+  for (size_t i = 0; i < stores.size(); ++i) {
+    progress("Checking the stores", i, stores.size());
+    if (auto check = check_store(stores[i], projects)) {
+      checks.push_back(std::move(*check));
+    }
+  }
+  return checks;
+}
+
+} // namespace lumen
