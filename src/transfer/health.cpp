@@ -108,19 +108,23 @@ std::optional<Check> check_store(const Path& file, const std::optional<std::vect
     project = found == projects->end() ? std::nullopt : std::optional(*found);
   }
   const std::string subject = id == "global" ? "global memory" : "project " + (project ? project->name : id);
-  const bool is_stray = id != "global" && projects && !project;
+  const bool is_unlisted = id != "global" && !project;
   const std::string folder = to_utf8(file.parent_path());
   try {
     Database database(file);
     check_structure(database);
     const int64_t count = has_tables(database) ? count_memories(database) : 0;
-    if (!has_tables(database) || (is_stray && count == 0)) {
-      return is_stray ? std::nullopt
-                      : std::optional(Check{warning, subject, fill("{} is empty", to_utf8(file)),
-                                            "if it held memories, restore it from a backup"});
+    if (!has_tables(database) || (is_unlisted && count == 0)) {
+      return is_unlisted ? std::nullopt
+                         : std::optional(Check{warning, subject, fill("{} is empty", to_utf8(file)),
+                                               "if it held memories, restore it from a backup"});
     }
-    if (is_stray) {
-      return Check{warning, subject, "a merge or removal that was cut short left its files", "delete " + folder};
+    // An empty catalog is filled from the stores at its next use.
+    if (is_unlisted && projects && !projects->empty()) {
+      return Check{warning, subject, "it holds memories, and the catalog does not list it",
+                   fill("if you merged or removed it, delete {}; if not, quit your agents and delete catalog.db, which "
+                        "Lumen rebuilds",
+                        folder)};
     }
     if (is_retired(database)) {
       return Check{failed, subject, "a reset or a move of the data was cut short",

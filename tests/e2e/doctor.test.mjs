@@ -26,7 +26,7 @@ test('doctor passes on a new machine and on a used one, and creates nothing', (t
   world.ok(['remember', 'Orders live in Postgres']);
   connect(world, '.cursor/mcp.json', BINARY, ['serve']);
   const used = tree(world);
-  assert.match(world.ok(['doctor']), /project shop: 1 memory\n[^]*Cursor: starts, lists \d+ tools and uses this/);
+  assert.match(world.ok(['doctor']), /project shop: 1 memory\n.*Cursor: starts, lists \d+ tools and uses this/s);
   assert.deepEqual(tree(world), used);
 });
 
