@@ -130,26 +130,23 @@ Words own_side_of(const InstalledEntry& entry) {
 
 Checks check_clients(const Machine& machine, const std::optional<Path>& project, const Path& data_dir) {
   const FoundClients found = find_clients(machine, Sides::all);
-  const Environment environment = as_a_client_has_it(machine.environment);
-  std::map<Words, Check> tried;
+  const Environment bare = as_a_client_has_it(machine.environment);
   Checks checks;
   const auto check_entries = [&](const std::optional<Path>& folder) {
     const Installations installed = find_installations(found.clients, folder);
     for (const InstalledEntry& entry : installed.entries) {
       const Words command = own_side_of(entry);
-      if (!tried.contains(command) && (command.empty() || (folder && !serves_this_program(command, environment)))) {
-        checks.push_back({warning, entry.name, "not started, as its entry does not run this program"});
-      } else {
-        if (!tried.contains(command)) {
-          tried.emplace(command, try_command(command, environment, data_dir));
-        }
-        checks.push_back(tried.at(command));
-      }
+      Environment environment = bare;
+      environment.variables.insert(entry.variables.begin(), entry.variables.end());
+      const bool may_start = !command.empty() && (!folder || serves_this_program(command, environment));
+      checks.push_back(may_start ? try_command(command, environment, data_dir)
+                                 : Check{warning, "", "not started, as its entry does not run this program"});
       Check& check = checks.back();
       check.subject = entry.name + (folder ? " (this project)" : "");
       if (check.verdict != ok) {
         check.detail += fill(" ({})", to_utf8(entry.file));
-        check.fix = fill("lumen install --client {}{}", entry.client, folder ? " --local" : "");
+        check.fix = fill("lumen install --client {}{}{}", entry.client, folder ? " --local" : "",
+                         entry.variables.empty() ? "" : ", and check the variables that the entry sets");
       }
     }
     for (const UnreadableConfig& config : installed.unreadable) {

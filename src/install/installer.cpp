@@ -187,7 +187,8 @@ Installations find_installations(std::span<const AgentClient> clients, const std
       try {
         const Document document(read_file(file).value_or(""), syntax_of(file));
         if (const auto command = parts.server != nullptr ? recorded_command(document, *parts.server) : std::nullopt) {
-          found.entries.push_back({client.id, client.name, file, *command, client.host.is_windows_side()});
+          found.entries.push_back({client.id, client.name, file, *command, client.host.is_windows_side(),
+                                   recorded_variables(document, *parts.server)});
         }
       } catch (const Error& error) {
         found.unreadable.push_back({client.id, file, error.what()});

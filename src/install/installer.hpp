@@ -80,6 +80,7 @@ struct InstalledEntry {
   Path file;
   std::vector<std::string> command; // As recorded, variables unexpanded. Empty for an entry that holds a URL.
   bool is_windows_side = false;
+  std::map<std::string, std::string> variables; // See recorded_variables.
 };
 
 struct UnreadableConfig {

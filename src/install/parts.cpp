@@ -208,6 +208,18 @@ std::optional<Strings> recorded_command(const Document& document, const ServerSp
   return argv;
 }
 
+std::map<std::string, std::string> recorded_variables(const Document& document, const ServerSpec& server) {
+  std::map<std::string, std::string> variables;
+  for (const char* table : {"env", "envs", "environment"}) {
+    for (const auto& [name, value] : document.at(launch_path(document, server) / table).items()) {
+      if (value.is_string() && (name.starts_with("LUMEN_") || name.starts_with("XDG_"))) {
+        variables[name] = value.get<std::string>();
+      }
+    }
+  }
+  return variables;
+}
+
 void add_parts(Document& document, const Parts& parts, const Wiring& wiring) {
   if (parts.server != nullptr) {
     add_server(document, *parts.server, wiring);

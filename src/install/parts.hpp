@@ -26,6 +26,9 @@ Json server_entry(const ServerSpec& server, const Wiring& wiring);
 // The command of Lumen's entry. Nullopt if there is no entry, and empty if it starts no program.
 std::optional<Strings> recorded_command(const Document& document, const ServerSpec& server);
 
+// The variables that the user has given the entry, as far as they can say where Lumen's files are.
+std::map<std::string, std::string> recorded_variables(const Document& document, const ServerSpec& server);
+
 // Adds the parts, or brings them up to date. What the user has added to them, or has decided about a tool, stays.
 void add_parts(Document& document, const Parts& parts, const Wiring& wiring);
 

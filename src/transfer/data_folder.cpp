@@ -128,15 +128,15 @@ bool is_leftover(const Path& file) try {
   return false;
 }
 
-void make_room(const Path& folder) {
-  for (const Path& file : database_files(folder)) {
-    if (!is_leftover(file)) {
-      fail(ErrorCode::refused, "{} holds other data already ({}), so nothing was moved; choose another folder",
-           to_utf8(folder), to_utf8(file.lexically_relative(folder)));
-    }
+bool holds_nothing(const Path& data_dir) {
+  return std::ranges::all_of(store_files(data_dir), is_leftover);
+}
+
+void refuse_other_data(const Path& folder, std::span<const Path> files) {
+  if (const auto other = std::ranges::find_if_not(files, is_leftover); other != files.end()) {
+    fail(ErrorCode::refused, "{} holds other data already ({}), so nothing was moved; choose another folder",
+         to_utf8(folder), to_utf8(other->lexically_relative(folder)));
   }
-  create_private_folders(folder);
-  delete_files(data_files(folder));
 }
 
 // The copies get their names only when all are whole, so a move that is cut short can simply be run again.
@@ -221,15 +221,21 @@ void delete_data(const Path& data_dir) {
 
 int64_t move_data(const Path& from, const Path& to, const std::function<void()>& switch_over,
                   const Progress& progress) {
-  // With nothing to move, a folder that holds memories is simply taken into use.
-  const bool is_empty = std::ranges::all_of(store_files(from), is_leftover);
-  if (std::error_code missing; fs::equivalent(from, to, missing) || database_files(from).empty() ||
-                               (is_empty && !std::ranges::all_of(store_files(to), is_leftover))) {
-    create_private_folders(to);
+  if (std::error_code missing; fs::equivalent(from, to, missing)) {
     switch_over();
     return 0;
   }
-  make_room(to);
+  std::vector<Path> present = database_files(to);
+  // With nothing to move, a folder that holds memories is simply taken into use.
+  const bool takes_over = database_files(from).empty() || (holds_nothing(from) && !holds_nothing(to));
+  std::erase_if(present, [&](const Path& file) { return takes_over && file.filename() == k_store_name; });
+  refuse_other_data(to, present);
+  create_private_folders(to);
+  if (takes_over) {
+    switch_over();
+    return 0;
+  }
+  delete_files(data_files(to));
   HeldFolder old(from);
   const Path staging = to / ".lumen-moving";
   fs::remove_all(staging);

@@ -143,7 +143,7 @@ bool check_other_database(const Path& file, Checks& checks) {
   try {
     Database database(file);
     check_structure(database);
-    checks.push_back({ok, subject, "sound"});
+    checks.push_back({ok, subject, "intact"});
     return has_tables(database);
   } catch (const Error& error) {
     checks.push_back({failed, subject, error.what(),

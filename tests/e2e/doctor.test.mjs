@@ -119,3 +119,16 @@ test('doctor runs no other program that a cloned project names', (t) => {
   connect(world, 'shop/.cursor/mcp.json', BINARY, ['serve']);
   assert.match(world.ok(['doctor']), /this project\): starts/);
 });
+
+test('doctor accepts what install records, and the variables that a user gave an entry', (t) => {
+  const world = new World(t, { PATH: '/usr/bin:/bin' });
+  world.env.LUMEN_HOME = world.path('lumen home');
+  world.ok([
+    'install',
+    '--yes',
+    ...['claude-code', 'codex', 'goose', 'opencode', 'zed'].flatMap((id) => ['--client', id]),
+  ]);
+  const entry = { command: BINARY, args: ['serve'], env: { LUMEN_HOME: world.env.LUMEN_HOME } };
+  world.write('.cursor/mcp.json', JSON.stringify({ mcpServers: { lumen: entry } }));
+  assert.equal(world.ok(['doctor']).match(/uses this data folder/g).length, 6);
+});

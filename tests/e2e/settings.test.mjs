@@ -92,3 +92,12 @@ test('no acknowledged memory is lost while the data moves under servers', async 
   world.ok(['config', 'unset', 'dataDir']);
   assertStored(world, logs[1].saved);
 });
+
+test("with nothing to move, a folder of memories is taken into use, but not another program's", (t) => {
+  const world = new World(t);
+  const id = idOf(world.ok(['remember', 'From the old machine', '--home', world.path('restored')]));
+  world.write('photos/catalog.db', "another program's");
+  assert.match(world.run(['config', 'set', 'dataDir', '~/photos']).stderr, /holds other data/);
+  world.ok(['config', 'set', 'dataDir', '~/restored']);
+  assertStored(world, [id]);
+});
