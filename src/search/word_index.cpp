@@ -136,10 +136,12 @@ void WordIndex::flush() {
   discard();
 }
 
+// A negative amount starts the merge, and would start it anew after each write of another process.
 bool WordIndex::merge_some() {
   const int64_t before = sqlite3_total_changes64(m_database.handle());
-  m_database.run("INSERT INTO words (words, rank) VALUES ('merge', -1000)");
-  return sqlite3_total_changes64(m_database.handle()) - before >= 2;
+  m_database.run("INSERT INTO words (words, rank) VALUES ('merge', ?)", m_is_merging ? 1000 : -1000);
+  m_is_merging = sqlite3_total_changes64(m_database.handle()) - before >= 2;
+  return m_is_merging;
 }
 
 void WordIndex::check() {

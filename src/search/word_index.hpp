@@ -52,6 +52,7 @@ private:
   Postings walk(const std::string& term, size_t most);
 
   Database& m_database;
+  bool m_is_merging = false;
   size_t m_words_seen = 0;
   std::unordered_set<std::string> m_new_spellings;
   std::unordered_map<std::string, std::shared_ptr<const Postings>> m_kept;

@@ -77,9 +77,6 @@ size_t copy_memories(Session& session, Collection& from, Collection& into) {
     } while (++done < rows.size() && std::chrono::steady_clock::now() < deadline);
     writer.commit();
   }
-  while (count > 500 && into.index.merge_some()) {
-    let_others_write();
-  }
   return count;
 }
 
@@ -152,6 +149,9 @@ size_t merge_projects(Session& session, const Project& from, const Project& into
   const Project latest = library.projects().with_id(from.id).value_or(from);
   change_project(session, into, [&](Project& merged) { take_aliases(merged, latest); });
   dissolve(library, from, std::move(held));
+  for (const CollectionPtr merged = library.open_or_create(into); count > 500 && merged->index.merge_some();) {
+    let_others_write();
+  }
   return count;
 }
 
