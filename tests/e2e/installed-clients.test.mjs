@@ -5,14 +5,13 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import { offline, skipWithoutNamespaces } from './support/namespace.mjs';
 import { BINARY, idOf, World } from './support/world.mjs';
 
 const CLIENTS = fileURLToPath(new URL('node_modules/.bin', import.meta.url));
 const MODEL = fileURLToPath(new URL('support/scripted-model.mjs', import.meta.url));
 const MODEL_URL = 'http://127.0.0.1:8111';
-// What `ip link set lo up` does (SIOCSIFFLAGS), with a tool that ./dev provides.
-const LOOPBACK_UP = `python3 -c "import fcntl, socket; fcntl.ioctl(socket.socket(), 0x8914, b'lo'.ljust(16, b'\\0') + b'\\1'.ljust(24, b'\\0'))"`;
-const linuxOnly = { skip: process.platform !== 'linux' };
+const linuxOnly = { skip: skipWithoutNamespaces };
 
 /** A world in which install has found the clients on the PATH. `files` stand for the user's own settings. */
 function installed(t, files = {}, flags = []) {
@@ -23,11 +22,13 @@ function installed(t, files = {}, flags = []) {
 }
 
 function runClient(world, command, variables = {}) {
-  const { status, stdout, stderr } = spawnSync(
-    'unshare',
-    ['--map-root-user', '--net', 'sh', '-c', `${LOOPBACK_UP} && exec "$@"`, 'sh', ...command],
-    { cwd: world.project, env: { ...world.env, ...variables }, encoding: 'utf8', input: '', timeout: 120_000 },
-  );
+  const { status, stdout, stderr } = spawnSync(...offline(command), {
+    cwd: world.project,
+    env: { ...world.env, ...variables },
+    encoding: 'utf8',
+    input: '',
+    timeout: 120_000,
+  });
   assert.equal(status, 0, stdout + stderr);
   return { stdout, all: stripVTControlCharacters(stdout + stderr) };
 }
