@@ -32,7 +32,7 @@ public:
   ~Service();
 
   // Checks the arguments, resolves the project, and runs the operation. What it reports as saved is on disk.
-  std::string call(const Operation& operation, const nlohmann::json& arguments, const Caller& caller, Form form);
+  std::string call(const Operation& operation, const nlohmann::json& given, const Caller& caller, Form form);
 
   // For work that is not data in and data out, such as an import that streams a file. `action` runs again if the
   // project's store is merged, moved or removed under it.
