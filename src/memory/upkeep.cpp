@@ -23,7 +23,7 @@ constexpr size_t k_most_held_calls = 5000;
 enum class Attempt { done, busy, failed };
 
 template <typename Action>
-Attempt attempt(Action action) {
+Attempt attempt(const Action& action) {
   try {
     action();
     return Attempt::done;

@@ -168,8 +168,8 @@ std::optional<Project> ProjectDirectory::match(const Workspace& workspace) {
   }
   // The remote of a clone made from a local checkout is that checkout's folder.
   for (const AliasKind kind : {AliasKind::remote, AliasKind::folder}) {
-    if ((project = first(m_catalog->known_as(kind, workspace.remote)))) {
-      return project;
+    if (auto cloned = first(m_catalog->known_as(kind, workspace.remote))) {
+      return cloned;
     }
   }
   return match_moved(workspace);
@@ -230,8 +230,10 @@ std::optional<Project> ProjectDirectory::find(std::string_view name) {
   if (existing_catalog() == nullptr) {
     return std::nullopt;
   }
-  if (auto project = m_catalog->find(name);
-      project || (project = first(m_catalog->known_as(AliasKind::folder, name)))) {
+  if (auto project = m_catalog->find(name)) {
+    return project;
+  }
+  if (auto project = first(m_catalog->known_as(AliasKind::folder, name))) {
     return project;
   }
   const std::string folded = fold(trim(name));

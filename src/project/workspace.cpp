@@ -101,9 +101,10 @@ std::optional<Workspace> find_workspace(const Path& folder, const Environment& e
   }
   // A stray manifest in the temporary folder must not make one project of everything in it.
   const Path temporary = fs::canonical(fs::temp_directory_path(unreachable), unreachable);
-  for (auto candidate = candidates.rbegin(); candidate != candidates.rend(); ++candidate) {
-    if (*candidate != temporary && has_any(*candidate, k_manifests)) {
-      return describe(*candidate, start, std::nullopt);
+  std::ranges::reverse(candidates);
+  for (const Path& candidate : candidates) {
+    if (candidate != temporary && has_any(candidate, k_manifests)) {
+      return describe(candidate, start, std::nullopt);
     }
   }
   return std::nullopt;
