@@ -8,6 +8,27 @@ namespace {
 // Each takes three file descriptors.
 constexpr size_t k_most_open = 16;
 
+// A project leaves the catalog before its files go, and the config names a new data folder before those of the old
+// one go. A call that had resolved its store just before would fail on the vanishing files, or make them anew where
+// nobody looks for them.
+void while_in_place(Library& library, const std::optional<Project>& project, const std::function<void()>& use_files) {
+  const auto check = [&] {
+    if (project && !library.projects().with_id(project->id)) {
+      fail(ErrorCode::moved, "project {} was merged or removed meanwhile; try again", project->name);
+    }
+    if (is_outdated(library.settings())) {
+      fail(ErrorCode::moved, "the settings changed meanwhile; try again");
+    }
+  };
+  try {
+    use_files();
+  } catch (const Error&) {
+    check();
+    throw;
+  }
+  check();
+}
+
 } // namespace
 
 Library::Library(Settings settings, Environment environment)
@@ -35,16 +56,8 @@ CollectionPtr Library::find_open(const std::optional<Project>& project) {
 }
 
 CollectionPtr Library::load(const std::optional<Project>& project) {
-  auto collection = std::make_shared<Collection>(store_file(project), project);
-  // A project leaves the catalog before its files go. Without this, a call that had resolved it just before would
-  // make the files anew, where nobody looks for them.
-  if (project && !m_projects.with_id(project->id)) {
-    fail(ErrorCode::moved, "project {} was merged or removed meanwhile; try again", project->name);
-  }
-  // Likewise the config names a new data folder before the files of the old one go.
-  if (is_outdated(m_settings)) {
-    fail(ErrorCode::moved, "the settings changed meanwhile; try again");
-  }
+  CollectionPtr collection;
+  while_in_place(*this, project, [&] { collection = std::make_shared<Collection>(store_file(project), project); });
   if (m_open.size() == k_most_open) {
     m_open.erase(m_open.begin());
   }
@@ -69,7 +82,7 @@ CollectionPtr Library::open_or_create(const std::optional<Project>& project) {
   if (CollectionPtr collection = find_open(project)) {
     return collection;
   }
-  create_private_folders(store_file(project).parent_path());
+  while_in_place(*this, project, [&] { create_private_folders(store_file(project).parent_path()); });
   return load(project);
 }
 
