@@ -17,8 +17,12 @@ int Invocation::call(std::string_view operation) const {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
-  for (std::vector<Command> part :
-       {memory_commands(), install_commands(), agent_commands(), store_commands(), {import_command()}}) {
+  for (std::vector<Command> part : {memory_commands(),
+                                    install_commands(),
+                                    agent_commands(),
+                                    {hook_command()},
+                                    store_commands(),
+                                    {import_command()}}) {
     std::ranges::move(part, std::back_inserter(commands));
   }
   return commands;

@@ -37,6 +37,7 @@ struct Command {
   // Returns the exit status. An Error that it throws is printed, with status 1.
   std::function<int(Invocation&)> run;
   bool prints_results = true; // Whether it takes --json.
+  bool may_fail = true;       // A hook may not: clients take its status 2 as an order to block the prompt.
 };
 
 // In the order of the help page.
@@ -50,6 +51,7 @@ std::vector<Command> store_commands();
 Command doctor_command();
 Command init_command();
 std::vector<Command> install_commands();
+Command hook_command();
 Command import_command();
 
 // A command that does no more than call an operation.

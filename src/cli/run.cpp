@@ -95,6 +95,7 @@ int run_command(const Command& command, std::vector<std::string> words) {
 
 int run(std::vector<std::string> words) noexcept {
   std::string help = "lumen --help";
+  bool may_fail = true;
   try {
     if (!words.empty() && words[0] == "help") {
       words.erase(words.begin());
@@ -111,13 +112,14 @@ int run(std::vector<std::string> words) noexcept {
       return 0;
     }
     help = fill("lumen {} --help", command->name);
+    may_fail = command->may_fail;
     return run_command(*command, std::move(words));
   } catch (const UsageError& error) {
     print_note(fill("lumen: {}\nSee '{}'.", std::string_view(error.what()), help));
-    return 2;
+    return may_fail ? 2 : 0;
   } catch (const std::exception& error) {
     print_note(fill("lumen: {}", one_line(error.what())));
-    return 1;
+    return may_fail ? 1 : 0;
   }
 }
 

@@ -48,7 +48,7 @@ public:
     }
   }
 
-  Embedding run() {
+  Embedding run(std::span<Embedding> in_context) {
     for_batches([&](Batch batch) {
       look_up(batch);
       prepare_attention(batch, m_model.layers.front());
@@ -63,6 +63,9 @@ public:
           prepare_attention(batch, m_model.layers[index + 1]);
         }
       });
+    }
+    for (size_t piece = 0; piece < std::min(in_context.size(), m_pieces.size()); ++piece) {
+      std::copy_n(m_state[piece + 1], k_dimensions, in_context[piece].begin());
     }
     return unit_mean();
   }
@@ -197,18 +200,19 @@ private:
 
 } // namespace
 
-Embedding encode(std::span<const Piece> pieces, Threads threads, const Kernels& kernels) {
+Embedding encode(std::span<const Piece> pieces, Threads threads, const Kernels& kernels,
+                 std::span<Embedding> in_context) {
   if (pieces.size() > k_max_pieces - 2) {
     fail(ErrorCode::invalid, "cannot encode {} word pieces at once; the limit is {}", pieces.size(), k_max_pieces - 2);
   }
   if (std::ranges::any_of(pieces, [](const Piece& piece) { return piece.id >= k_vocabulary_size; })) {
     fail(ErrorCode::invalid, "cannot encode a word piece that is not in the vocabulary");
   }
-  return Pass(pieces, threads, kernels).run();
+  return Pass(pieces, threads, kernels).run(in_context);
 }
 
-Embedding encode(std::span<const Piece> pieces, Threads threads) {
-  return encode(pieces, threads, best_kernels());
+Embedding encode(std::span<const Piece> pieces, Threads threads, std::span<Embedding> in_context) {
+  return encode(pieces, threads, best_kernels(), in_context);
 }
 
 } // namespace lumen::encoder

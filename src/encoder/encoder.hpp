@@ -19,6 +19,7 @@ using Embedding = std::array<float, k_dimensions>;
 enum class Threads { one, two };
 
 // The meaning of a text. Throws if there are more than `k_max_pieces - 2` pieces. Safe to call from any thread.
-Embedding encode(std::span<const Piece> pieces, Threads threads);
+// `in_context` is empty or as long as `pieces`, and then receives what each piece means in this text, at any length.
+Embedding encode(std::span<const Piece> pieces, Threads threads, std::span<Embedding> in_context = {});
 
 } // namespace lumen::encoder

@@ -60,6 +60,7 @@ std::vector<Kernels> supported_kernels();
 
 const Kernels& best_kernels();
 
-Embedding encode(std::span<const Piece> pieces, Threads threads, const Kernels& kernels);
+Embedding encode(std::span<const Piece> pieces, Threads threads, const Kernels& kernels,
+                 std::span<Embedding> in_context = {});
 
 } // namespace lumen::encoder

@@ -90,7 +90,18 @@ std::vector<CollectionPtr> Library::opened() const {
   return m_open;
 }
 
+ActivityLog* Library::activity() {
+  if (!m_activity || m_activity->database().is_stale()) {
+    m_activity.reset();
+    if (is_folder(m_settings.data_dir)) {
+      m_activity = std::make_unique<ActivityLog>(m_settings.data_dir / "activity.db");
+    }
+  }
+  return m_activity.get();
+}
+
 void Library::reset(Settings settings) {
+  m_activity.reset();
   m_open.clear();
   m_settings = std::move(settings);
   m_projects = ProjectDirectory(m_settings.data_dir, m_environment);

@@ -3,6 +3,7 @@
 #include "base/settings.hpp"
 #include "project/directory.hpp"
 #include "search/index.hpp"
+#include "store/activity.hpp"
 
 namespace lumen {
 
@@ -37,6 +38,9 @@ public:
 
   std::vector<CollectionPtr> opened() const;
 
+  // Null while there is no data folder: reading before anything was saved leaves no trace.
+  ActivityLog* activity();
+
   // After a `moved` error: closes every store and reads the settings' data folder anew.
   void reset(Settings settings);
 
@@ -47,6 +51,7 @@ private:
   Settings m_settings;
   Environment m_environment;
   ProjectDirectory m_projects;
+  std::unique_ptr<ActivityLog> m_activity;
   std::vector<CollectionPtr> m_open; // The most recently used last.
 };
 

@@ -88,15 +88,9 @@ void Upkeep::flush() {
              transaction.commit();
            });
   });
-  const Path file = m_library.settings().data_dir / "activity.db";
   const Attempt logged = attempt([&] {
-    // Reading before anything was saved leaves no trace.
-    if (!m_calls.empty() && is_folder(file.parent_path())) {
-      if (!m_log || m_log->database().path() != file || m_log->database().is_stale()) {
-        m_log.reset();
-        m_log = std::make_unique<ActivityLog>(file);
-      }
-      m_log->append(m_calls);
+    if (ActivityLog* log = m_calls.empty() ? nullptr : m_library.activity()) {
+      log->append(m_calls);
     }
   });
   if (logged != Attempt::busy) {

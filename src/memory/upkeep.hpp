@@ -1,7 +1,6 @@
 #pragma once
 
 #include "memory/session.hpp"
-#include "store/activity.hpp"
 
 #include <atomic>
 #include <condition_variable>
@@ -47,7 +46,6 @@ private:
   std::mutex& m_mutex;
   std::map<std::string, std::map<Row, Access>> m_accesses; // By project id, as in Session.
   std::vector<CallRecord> m_calls;
-  std::unique_ptr<ActivityLog> m_log;
   std::optional<Instant> m_flush_due;
   std::atomic<Instant> m_last_call{std::chrono::steady_clock::now()};
   bool m_is_stopping = false;

@@ -1,6 +1,7 @@
-// lumen_activate.
+// lumen_activate, and opening_brief, which is the same for the session-start hook.
 #include "base/text.hpp"
 #include "memory/brief.hpp"
+#include "memory/hints.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
 
@@ -27,8 +28,7 @@ std::string line_of(const Json& entry) {
               string_at(entry, "category"), string_at(entry, "gist"));
 }
 
-Json execute(Session& session, const Arguments& arguments) {
-  const size_t budget = bytes_for_tokens(arguments.integer("max_tokens").value_or(session.settings().brief_tokens));
+Json brief_within(Session& session, size_t budget) {
   const size_t frame = k_frame_bytes + session.target().name().size() + (session.target().exists() ? 0 : 130) +
                        (session.caller().door == Door::hook ? k_hook_frame_bytes : 0);
   size_t room = budget - std::min(budget, frame);
@@ -49,7 +49,22 @@ Json execute(Session& session, const Arguments& arguments) {
   return {{"memories", std::move(memories)}, {"left_out", left_out}, {"scopes", scopes_read(session, std::nullopt)}};
 }
 
+Json execute(Session& session, const Arguments& arguments) {
+  return brief_within(session,
+                      bytes_for_tokens(arguments.integer("max_tokens").value_or(session.settings().brief_tokens)));
+}
+
+Json execute_opening(Session& session, const Arguments& arguments) {
+  // Clients cut a hook's output at 10,000 bytes, or move it to a file.
+  Json brief = brief_within(session, std::min(bytes_for_tokens(session.settings().brief_tokens), k_reply_bytes));
+  const Opening opening = arguments.flag("after_reset") ? Opening::reset : Opening::start;
+  return claim_brief(session, arguments.text("conversation"), opening, session.touched) ? brief : Json::object();
+}
+
 std::string render(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
+  if (!result.contains("memories")) {
+    return "";
+  }
   const auto left_out = result["left_out"].get<size_t>();
   std::string text;
   if (result["memories"].empty() && left_out == 0) {
@@ -66,7 +81,7 @@ std::string render(const Json& result, const Arguments& /*arguments*/, const Cal
     text += fill("\n{} left out; {} finds them.", count_of(left_out, "more memory is", "more memories are"),
                  caller.is_agent() ? "recall" : "'lumen recall'");
   }
-  if (caller.door == Door::hook) {
+  if (caller.door == Door::hook && !result["project"].is_null()) {
     text +=
         "\nThis is the brief, so do not call lumen_activate. Use recall for more, and remember for what should last.";
   }
@@ -87,6 +102,16 @@ Operation activate_operation() {
                           .least = k_min_brief_tokens,
                           .most = k_max_brief_tokens}},
           .execute = execute,
+          .render = render};
+}
+
+Operation opening_brief_operation() {
+  return {.name = "opening_brief",
+          .description = "The brief, unless the conversation's context has it already",
+          .effect = Effect::read,
+          .listing = Listing::command,
+          .parameters = {{"conversation", Parameter::Type::text}, {"after_reset", Parameter::Type::flag}},
+          .execute = execute_opening,
           .render = render};
 }
 

@@ -16,6 +16,8 @@ Operation supersede_operation();
 Operation check_conflicts_operation();
 Operation capture_turn_operation();
 Operation init_project_operation();
+Operation opening_brief_operation();
+Operation hints_operation();
 Operation status_operation();
 Operation projects_operation();
 Operation reindex_operation();

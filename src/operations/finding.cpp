@@ -32,8 +32,9 @@ Json hit_of(const Recalled& recalled, bool explain) {
     entry["explain"] = {{"words", hit.words},
                         {"meaning", hit.meaning},
                         {"prior", hit.prior},
-                        {"coverage", hit.coverage},
-                        {"cosine", hit.closeness ? Json(hit.closeness->cosine) : Json()}};
+                        {"coverage", hit.coverage.share},
+                        {"cosine", hit.closeness ? Json(hit.closeness->cosine) : Json()},
+                        {"likeness", hit.closeness ? Json(hit.closeness->likeness) : Json()}};
   }
   return entry;
 }
@@ -84,7 +85,9 @@ std::string render_hit(const Json& hit, std::string_view project) {
     text += fill("\n  score {:.3f} = words {:.3f} ({:.0f}% of the query) + meaning {:.3f} ({}) + prior {:.3f}",
                  hit["score"].get<double>(), parts["words"].get<double>(), 100 * parts["coverage"].get<double>(),
                  parts["meaning"].get<double>(),
-                 parts["cosine"].is_null() ? "no vector" : fill("cosine {:.2f}", parts["cosine"].get<double>()),
+                 parts["cosine"].is_null() ? "no vector"
+                                           : fill("cosine {:.2f}, word by word {:.2f}", parts["cosine"].get<double>(),
+                                                  parts["likeness"].get<double>()),
                  parts["prior"].get<double>());
   }
   return text;

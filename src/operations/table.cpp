@@ -12,8 +12,9 @@ std::span<const Operation> all_operations() {
         activate_operation(),     remember_operation(),     recall_operation(),
         list_operation(),         get_operation(),          update_operation(),
         forget_operation(),       supersede_operation(),    check_conflicts_operation(),
-        capture_turn_operation(), init_project_operation(), status_operation(),
-        projects_operation(),     reindex_operation(),
+        capture_turn_operation(), init_project_operation(), opening_brief_operation(),
+        hints_operation(),        status_operation(),       projects_operation(),
+        reindex_operation(),
     };
     for (Operation& operation : operations) {
       operation.parameters.push_back({"project", Parameter::Type::text, "Name or folder; default: current"});

@@ -1,10 +1,13 @@
 #include "search/passages.hpp"
 
 #include "base/text.hpp"
+#include "search/tokenizer.hpp"
 
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cctype>
+#include <map>
 
 namespace lumen {
 namespace {
@@ -39,6 +42,42 @@ bool repeats_content(std::string_view title, std::string_view content) {
   return one_line(prefix(content, 2 * title.size() + 16)).starts_with(title);
 }
 
+// The model's input, and for each piece whether it says anything by itself.
+class Input {
+public:
+  void add(std::string_view text, Pieces pieces) {
+    for (const Piece& piece : pieces) {
+      const std::string word = fold(text.substr(piece.begin, piece.end - piece.begin));
+      const bool is_punctuation = word.size() == 1 && std::isalnum(static_cast<unsigned char>(word[0])) == 0;
+      m_pieces.push_back(piece);
+      m_is_telling.push_back(!is_punctuation && !is_stop_word(word));
+    }
+  }
+
+  Meaning encode(encoder::Threads threads) const {
+    std::vector<encoder::Embedding> in_context(m_pieces.size());
+    Meaning meaning{encoder::encode(m_pieces, threads, in_context)};
+    const bool takes_all = std::ranges::find(m_is_telling, true) == m_is_telling.end();
+    std::map<encoder::PieceId, size_t> first_use;
+    for (size_t at = 0; at < m_pieces.size(); ++at) {
+      if (takes_all || m_is_telling[at]) {
+        if (const auto [first, is_new] = first_use.emplace(m_pieces[at].id, at); !is_new) {
+          encoder::Embedding& sum = in_context[first->second];
+          std::ranges::transform(sum, in_context[at], sum.begin(), std::plus());
+        }
+      }
+    }
+    for (const auto& [piece, at] : first_use) {
+      meaning.words.push_back(encoder::sign_bits(in_context[at]));
+    }
+    return meaning;
+  }
+
+private:
+  std::vector<Piece> m_pieces;
+  std::vector<bool> m_is_telling;
+};
+
 } // namespace
 
 PassageVectors encode_passages(std::string_view title, std::string_view content, encoder::Threads threads,
@@ -56,22 +95,25 @@ PassageVectors encode_passages(std::string_view title, std::string_view content,
     const size_t first = std::min(done, pieces.size() - std::min(pieces.size(), k_shortest_passage));
     const Pieces rest = Pieces(pieces).subspan(first);
     const Pieces passage = rest.first(passage_size(content, rest, room));
-    std::vector<Piece> input = lead;
-    input.insert(input.end(), passage.begin(), passage.end());
+    Input input;
+    input.add(title, lead);
+    input.add(content, passage);
     const TextRange range = passage.empty() ? TextRange{} : TextRange{passage.front().begin, passage.back().end};
-    vectors.passages.push_back({range, encoder::encode(input, threads)});
+    vectors.passages.push_back({range, input.encode(threads)});
     done = first + passage.size();
   } while (done < pieces.size());
   vectors.is_complete = true;
   return vectors;
 }
 
-encoder::Embedding encode_query(std::string_view text) {
+Meaning encode_query(std::string_view text) {
   std::vector<Piece> pieces = encoder::word_pieces(text);
   if (pieces.size() > k_passage_pieces) {
     pieces.erase(pieces.begin() + k_passage_pieces / 2, pieces.end() - k_passage_pieces / 2);
   }
-  return encoder::encode(pieces, encoder::Threads::two);
+  Input input;
+  input.add(text, pieces);
+  return input.encode(encoder::Threads::two);
 }
 
 float model_fitness(std::string_view text) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "encoder/encoder.hpp"
+#include "encoder/vectors.hpp"
 #include "lumen/memory.hpp"
 
 #include <functional>
@@ -14,9 +14,15 @@ struct TextRange {
   uint32_t end = 0;
 };
 
+// What the model makes of a text.
+struct Meaning {
+  encoder::Embedding whole;
+  std::vector<encoder::SignBits> words; // Of each distinct word piece in its context, stop words and punctuation aside.
+};
+
 struct PassageVector {
   TextRange range;
-  encoder::Embedding embedding;
+  Meaning meaning;
 };
 
 struct PassageVectors {
@@ -30,7 +36,7 @@ PassageVectors encode_passages(std::string_view title, std::string_view content,
                                const std::function<bool(size_t)>& go_on);
 
 // A query that is longer than the model reads is known by its start and its end.
-encoder::Embedding encode_query(std::string_view text);
+Meaning encode_query(std::string_view text);
 
 // How far the model's opinion of a text can be trusted, from 1 for English to 0 for other scripts.
 float model_fitness(std::string_view text);

@@ -1,5 +1,6 @@
 #include "search/search.hpp"
 
+#include "search/fit.hpp"
 #include "search/shortlist.hpp"
 #include "search/tune.hpp"
 #include "search/word_scores.hpp"
@@ -12,12 +13,18 @@ namespace lumen {
 namespace {
 
 constexpr size_t k_candidates = 50;
+constexpr size_t k_compared_word_by_word = 30;
 
-// Together the priors span less than a tenth of what one telling word is worth, so they only break near-ties.
-constexpr float k_per_importance = 0.006F;
-constexpr float k_recency = 0.012F;
+// A memory whose vectors are pending is taken to be as close as one with its share of the words usually is.
+constexpr float k_assumed_cosine = 0.45F;
+constexpr float k_unread = 1.1F;
+constexpr float k_unread_per_share = 2.0F;
+
+// Together the priors span a tenth of what having the query's words is worth, so they only break near-ties.
+constexpr float k_per_importance = 0.012F;
+constexpr float k_recency = 0.025F;
 constexpr float k_recency_half_life_days = 90;
-constexpr float k_same_folder = 0.012F;
+constexpr float k_same_folder = 0.025F;
 
 struct Candidate {
   size_t source;
@@ -33,18 +40,6 @@ struct Candidate {
 
 float importance_prior(int importance) {
   return k_per_importance * static_cast<float>(importance - 3);
-}
-
-Fit fit_of(const Hit& hit, float fitness) {
-  constexpr float every_word = 0.999F;
-  if (hit.coverage >= every_word) {
-    return Fit::good;
-  }
-  if (!hit.closeness || fitness < k_trusted_fitness) {
-    return hit.coverage >= 0.5F ? Fit::good : hit.words > 0 ? Fit::weak : Fit::none;
-  }
-  const float evidence = hit.closeness->cosine + TUNE("COV", 0.4) * hit.coverage;
-  return evidence >= TUNE("GOOD", 0.45) ? Fit::good : evidence >= TUNE("FLOOR", 0.22) ? Fit::weak : Fit::none;
 }
 
 class Search {
@@ -66,7 +61,7 @@ public:
     if (m_request.meaning) {
       add_meaning();
     }
-    std::ranges::sort(m_candidates, std::greater(), [](const Candidate& c) { return std::pair(c.score(), c.row); });
+    sort_candidates();
     std::vector<Hit>& hits = m_result.hits;
     for (const Candidate& candidate : m_candidates) {
       // The priors that need the memory itself can lift it only so far.
@@ -80,6 +75,7 @@ public:
     }
     std::ranges::stable_sort(hits, std::greater(), &Hit::score);
     hits.resize(std::min(hits.size(), m_request.limit));
+    judge_fits(m_result, m_request.meaning ? m_request.meaning->fitness : 0);
     return std::move(m_result);
   }
 
@@ -100,7 +96,7 @@ private:
     if (m_request.meaning) {
       // Sign bits rank roughly, and the more rows there are, the more come between the right ones.
       Shortlist by_meaning(selection, count + static_cast<size_t>(TUNE("WIDE", 0.33) * std::sqrt(index.row_count())));
-      index.vectors().scan(index.caught_up_to(), encoder::sign_bits(m_request.meaning->embedding), by_meaning);
+      index.vectors().scan(index.caught_up_to(), encoder::sign_bits(m_request.meaning->whole), by_meaning);
       by_meaning.move_rows_to(rows);
     }
     std::ranges::sort(rows);
@@ -114,14 +110,33 @@ private:
     }
   }
 
+  void sort_candidates() {
+    std::ranges::sort(m_candidates, std::greater(), [](const Candidate& c) { return std::pair(c.score(), c.row); });
+  }
+
   void add_meaning() {
-    const encoder::PackedVector query = encoder::pack(m_request.meaning->embedding);
-    const float weight = TUNE("W", 1.75) * m_request.meaning->fitness;
+    const QueryMeaning& query = *m_request.meaning;
+    const encoder::PackedVector packed = encoder::pack(query.whole);
     for (Candidate& candidate : m_candidates) {
-      candidate.closeness = m_indexes[candidate.source]->vectors().closeness(candidate.row, query);
-      // A memory whose vector is pending is taken to be as close as its words suggest.
+      candidate.closeness = m_indexes[candidate.source]->vectors().closeness(candidate.row, packed);
       candidate.meaning =
-          weight * (candidate.closeness ? candidate.closeness->cosine : 0.15F + 0.4F * std::min(candidate.words, 1.0F));
+          query.fitness * TUNE("W", 2.6) * (candidate.closeness ? candidate.closeness->cosine : k_assumed_cosine);
+    }
+    // Comparing word by word reads more, so it is kept for the leaders.
+    sort_candidates();
+    m_candidates.resize(std::min(m_candidates.size(), m_request.limit + k_compared_word_by_word));
+    for (Candidate& candidate : m_candidates) {
+      VectorIndex& vectors = m_indexes[candidate.source]->vectors();
+      const float share = m_scores[candidate.source].coverage(candidate.row).share;
+      float closeness = 0;
+      if (auto& closest = candidate.closeness) {
+        closest->likeness = vectors.word_likeness(*closest, query.words);
+        closeness = TUNE("W", 2.6) * closest->cosine + TUNE("L", 2.3) * closest->likeness;
+      }
+      // The model may not have read the passage that has the words, or may make nothing of a code or a name.
+      const float by_words =
+          candidate.closeness ? TUNE("G", 2.2) * share * share : k_unread + k_unread_per_share * share;
+      candidate.meaning = query.fitness * std::max(closeness, by_words);
     }
   }
 
@@ -146,9 +161,8 @@ private:
             .coverage = m_scores[candidate.source].coverage(candidate.row),
             .closeness = candidate.closeness,
             .through_predecessor = candidate.status == Status::superseded};
-    hit.fit = fit_of(hit, m_request.meaning ? m_request.meaning->fitness : 0);
     if (candidate.status == Status::expired) {
-      if (m_result.hits.empty() && !m_result.expired && hit.fit != Fit::none) {
+      if (m_result.hits.empty() && !m_result.expired) {
         m_result.expired = std::move(hit);
       }
       return;
@@ -192,7 +206,7 @@ std::optional<QueryMeaning> meaning_of(std::string_view query) {
 
 std::optional<QueryMeaning> meaning_of(const Memory& memory, const PassageVectors& vectors) {
   const float fitness = vectors.passages.empty() ? 0 : model_fitness(memory.content);
-  return fitness > 0 ? std::optional(QueryMeaning{vectors.passages.front().embedding, fitness}) : std::nullopt;
+  return fitness > 0 ? std::optional(QueryMeaning{vectors.passages.front().meaning, fitness}) : std::nullopt;
 }
 
 bool shares_folder(std::string_view a, std::string_view b) {

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "search/query.hpp"
 #include "search/selection.hpp"
+#include "search/word_scores.hpp"
 
 namespace lumen {
 
-// What the model makes of a query.
-struct QueryMeaning {
-  encoder::Embedding embedding;
+struct QueryMeaning : Meaning {
   float fitness; // See model_fitness.
 };
 
@@ -35,7 +33,12 @@ struct SearchRequest {
 };
 
 // How well a hit answers the query. Nearest is not relevant: a store always has a nearest memory.
-enum class Fit { none, weak, good };
+enum class Fit {
+  none,
+  weak,
+  good,
+  clear, // Sure enough to be shown unasked.
+};
 
 struct Hit {
   size_t source; // Which of the indexes.
@@ -43,7 +46,7 @@ struct Hit {
   float words = 0; // The three parts of the score.
   float meaning = 0;
   float prior = 0;
-  float coverage = 0;                 // See WordScores.
+  Coverage coverage;
   std::optional<Closeness> closeness; // Absent without the model, or while the memory's vector is pending.
   Fit fit = Fit::none;
   bool through_predecessor = false; // The figures are those of a memory that this one superseded.

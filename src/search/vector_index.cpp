@@ -2,6 +2,9 @@
 
 #include "search/shortlist.hpp"
 
+#include <cmath>
+#include <numbers>
+
 namespace lumen {
 namespace {
 
@@ -12,10 +15,10 @@ constexpr int64_t k_keys_per_row = 1 << 16;
 constexpr float k_later_passage_discount = 0.03F;
 
 constexpr std::string_view k_select_vectors =
-    "SELECT first_byte, end_byte, vector FROM vectors WHERE key >= ? AND key < ?";
+    "SELECT first_byte, end_byte, vector, key FROM vectors WHERE key >= ? AND key < ?";
 
-int64_t first_key(Row row) {
-  return row * k_keys_per_row;
+int64_t key_of(Row row, size_t passage) {
+  return row * k_keys_per_row + static_cast<int64_t>(passage);
 }
 
 encoder::PackedVector as_vector(Bytes bytes) {
@@ -45,6 +48,8 @@ void VectorIndex::recreate() {
   m_database.exec(R"sql(
     DROP TABLE IF EXISTS vectors;
     CREATE TABLE vectors (key INTEGER PRIMARY KEY, slot INTEGER, first_byte INTEGER, end_byte INTEGER, vector BLOB);
+    DROP TABLE IF EXISTS word_vectors;
+    CREATE TABLE word_vectors (key INTEGER PRIMARY KEY, signs BLOB);
     DROP TABLE IF EXISTS vector_slots;
     CREATE TABLE vector_slots (used INTEGER NOT NULL);
     INSERT INTO vector_slots VALUES (0);
@@ -55,24 +60,26 @@ void VectorIndex::recreate() {
 
 void VectorIndex::set(Row row, const PassageVectors& vectors) {
   const std::vector<uint32_t> old_slots =
-      m_database.rows("SELECT slot FROM vectors WHERE key >= ? AND key < ?", first_key(row), first_key(row + 1));
+      m_database.rows("SELECT slot FROM vectors WHERE key >= ? AND key < ?", key_of(row, 0), key_of(row + 1, 0));
   for (size_t i = 0; i < old_slots.size(); ++i) {
     m_signs.edit(old_slots[i]) = {};
     m_owners.edit(old_slots[i]) = 0;
-    m_database.run("DELETE FROM vectors WHERE key = ?", first_key(row) + static_cast<int64_t>(i));
+    m_database.run("DELETE FROM vectors WHERE key = ?", key_of(row, i));
+    m_database.run("DELETE FROM word_vectors WHERE key = ?", key_of(row, i));
   }
   for (size_t i = 0; i < vectors.passages.size(); ++i) {
-    const auto& [range, embedding] = vectors.passages[i];
+    const auto& [range, meaning] = vectors.passages[i];
     const bool reuses_slot = i < old_slots.size();
     const auto slot =
         reuses_slot ? old_slots[i] : static_cast<uint32_t>(m_database.number("SELECT used FROM vector_slots"));
     if (!reuses_slot) {
       m_database.run("UPDATE vector_slots SET used = used + 1 WHERE rowid = 1");
     }
-    const encoder::PackedVector packed = encoder::pack(embedding);
-    m_database.run("INSERT INTO vectors VALUES (?, ?, ?, ?, ?)", first_key(row) + static_cast<int64_t>(i), slot,
-                   range.begin, range.end, Bytes(std::as_bytes(std::span(&packed, 1))));
-    m_signs.edit(slot) = encoder::sign_bits(embedding);
+    const encoder::PackedVector packed = encoder::pack(meaning.whole);
+    m_database.run("INSERT INTO vectors VALUES (?, ?, ?, ?, ?)", key_of(row, i), slot, range.begin, range.end,
+                   Bytes(std::as_bytes(std::span(&packed, 1))));
+    m_database.run("INSERT INTO word_vectors VALUES (?, ?)", key_of(row, i), std::as_bytes(std::span(meaning.words)));
+    m_signs.edit(slot) = encoder::sign_bits(meaning.whole);
     m_owners.edit(slot) = row;
   }
   m_database.run(vectors.is_complete ? "DELETE FROM pending_vectors WHERE row = ?"
@@ -92,7 +99,7 @@ void VectorIndex::discard() {
 
 PassageVectors VectorIndex::get(Row row) {
   PassageVectors vectors{.is_complete = !is_pending(row)};
-  SqlStatement stored = m_database.query(k_select_vectors, first_key(row), first_key(row + 1));
+  SqlStatement stored = m_database.query(k_select_vectors, key_of(row, 0), key_of(row + 1, 0));
   while (stored.step()) {
     const encoder::PackedVector packed = as_vector(stored.bytes(2));
     PassageVector& passage = vectors.passages.emplace_back(PassageVector{{stored.row(0), stored.row(1)}});
@@ -153,14 +160,33 @@ void VectorIndex::scan(const Head& head, const encoder::SignBits& query, Shortli
 
 std::optional<Closeness> VectorIndex::closeness(Row row, const encoder::PackedVector& query) {
   std::optional<Closeness> best;
-  SqlStatement vectors = m_database.query(k_select_vectors, first_key(row), first_key(row + 1));
+  SqlStatement vectors = m_database.query(k_select_vectors, key_of(row, 0), key_of(row + 1, 0));
   while (vectors.step()) {
     const float cosine = encoder::cosine(query, as_vector(vectors.bytes(2))) - (best ? k_later_passage_discount : 0);
     if (!best || cosine > best->cosine) {
-      best = {cosine, {vectors.row(0), vectors.row(1)}};
+      best = {cosine, {vectors.row(0), vectors.row(1)}, vectors.integer(3)};
     }
   }
   return best;
+}
+
+float VectorIndex::word_likeness(const Closeness& closest, std::span<const encoder::SignBits> query_words) {
+  SqlStatement stored = m_database.query("SELECT signs FROM word_vectors WHERE key = ?", closest.key);
+  const Bytes bytes = stored.step() ? stored.bytes(0) : Bytes();
+  std::vector<encoder::SignBits> words(bytes.size() / sizeof(encoder::SignBits));
+  if (words.empty() || query_words.empty()) {
+    return 0;
+  }
+  std::memcpy(words.data(), bytes.data(), std::span(words).size_bytes());
+  std::vector<uint16_t> distances(words.size());
+  float sum = 0;
+  for (const encoder::SignBits& word : query_words) {
+    encoder::hamming_distances(word, words, distances);
+    // The share of signs that differ is about the angle between two vectors over pi.
+    sum +=
+        std::cos(std::numbers::pi_v<float> * static_cast<float>(std::ranges::min(distances)) / encoder::k_dimensions);
+  }
+  return sum / static_cast<float>(query_words.size());
 }
 
 } // namespace lumen

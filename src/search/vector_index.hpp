@@ -11,6 +11,8 @@ class Shortlist;
 struct Closeness {
   float cosine;
   TextRange passage;
+  int64_t key;        // Of that passage.
+  float likeness = 0; // See word_likeness.
 };
 
 // A vector for each passage of each memory, their sign bits for a quick scan, and the list of memories whose vectors
@@ -42,6 +44,10 @@ public:
 
   // Of the memory's closest passage. Absent while it has no vector.
   std::optional<Closeness> closeness(Row row, const encoder::PackedVector& query);
+
+  // For each of the query's words, the cosine to the nearest word of a passage; averaged. One vector for a whole
+  // passage blurs its details, and this finds them: "voucher" beside "coupon".
+  float word_likeness(const Closeness& closest, std::span<const encoder::SignBits> query_words);
 
 private:
   Database& m_database;

@@ -41,14 +41,15 @@ WordScores::WordScores(const Query& query, std::span<Index* const> indexes, size
   }
 }
 
-float WordScores::coverage(Row row) const {
-  float found = 0;
+Coverage WordScores::coverage(Row row) const {
+  Coverage coverage;
   for (const QueryTerm& term : m_query.terms) {
-    if (std::ranges::binary_search(*term.postings[m_source], row, {}, &Posting::row)) {
-      found += term.is_required ? term.idf : 0;
+    if (term.is_required && std::ranges::binary_search(*term.postings[m_source], row, {}, &Posting::row)) {
+      ++coverage.words;
+      coverage.share += term.idf / m_query.required_idf;
     }
   }
-  return found == 0 ? 0 : found / m_query.required_idf;
+  return coverage;
 }
 
 } // namespace lumen

@@ -4,6 +4,14 @@
 
 namespace lumen {
 
+// How much of a query a memory has.
+struct Coverage {
+  size_t words = 0;
+  float share = 0; // By their idf.
+
+  bool is_whole() const { return share > 0.999F; }
+};
+
 // BM25 for every row of one index, over the sum of the query's idf: about 1 for a memory that has each word once.
 class WordScores {
 public:
@@ -15,8 +23,7 @@ public:
   // The rows that have any word.
   const std::vector<Row>& rows() const { return m_rows; }
 
-  // The share of the query's words that the row has, by their idf; 1 for every word.
-  float coverage(Row row) const;
+  Coverage coverage(Row row) const;
 
 private:
   const Query& m_query;

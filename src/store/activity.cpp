@@ -29,4 +29,20 @@ void ActivityLog::append(std::span<const CallRecord> records) {
   transaction.commit();
 }
 
+GivenRecord::GivenRecord(ActivityLog& log, uint64_t conversation, Time now)
+    : m_database(log.database()), m_transaction(m_database, Durability::background), m_conversation(conversation),
+      m_now(now) {
+  m_database.run("DELETE FROM given WHERE at < ?", Time(now - std::chrono::days(30)));
+}
+
+bool GivenRecord::add(std::string_view what) {
+  return m_database.run("INSERT OR IGNORE INTO given VALUES (?, ?, ?)", m_conversation, what, m_now) != 0;
+}
+
+std::optional<Time> GivenRecord::remove(std::string_view what) {
+  const int64_t at =
+      m_database.number("DELETE FROM given WHERE conversation = ? AND what = ? RETURNING at", m_conversation, what);
+  return at == 0 ? std::nullopt : std::optional(from_milliseconds(at));
+}
+
 } // namespace lumen

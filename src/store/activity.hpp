@@ -31,4 +31,25 @@ private:
   Database m_database;
 };
 
+// What hooks have given to one conversation in the last thirty days. Holds the log's write lock, and throws `busy`
+// rather than wait for it.
+class GivenRecord {
+public:
+  GivenRecord(ActivityLog& log, uint64_t conversation, Time now);
+
+  // Returns whether it was new.
+  bool add(std::string_view what);
+
+  // Returns when it was added, if it was there.
+  std::optional<Time> remove(std::string_view what);
+
+  void commit() { m_transaction.commit(); }
+
+private:
+  Database& m_database;
+  WriteTransaction m_transaction;
+  uint64_t m_conversation;
+  Time m_now;
+};
+
 } // namespace lumen

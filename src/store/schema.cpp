@@ -120,6 +120,15 @@ CREATE TABLE calls (
   outcome   TEXT NOT NULL,
   ids       TEXT NOT NULL
 ) STRICT;
+
+-- What hooks have given to each conversation.
+CREATE TABLE given (
+  conversation INTEGER NOT NULL, -- a hash of the client's id for it
+  what         TEXT NOT NULL,    -- a memory's id, or a mark
+  at           INTEGER NOT NULL,
+  PRIMARY KEY (conversation, what)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX given_by_time ON given (at);
 )sql"};
 
 } // namespace
