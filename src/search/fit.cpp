@@ -7,6 +7,32 @@
 namespace lumen {
 namespace {
 
+// The bars for evidence, which is the mean of a hit's cosine and its word likeness. The best hit has about 0.2 for a
+// query on another subject, 0.35 for a paraphrase that shares no word, and 0.5 for a plain question.
+constexpr float k_on_topic = 0.235F;
+constexpr float k_good = 0.4F;
+constexpr float k_clear = 0.41F;
+constexpr float k_clear_cosine = 0.38F;
+
+// Once the best hit is on topic, others are shown down to this, or to this share of the best.
+constexpr float k_weak = 0.17F;
+
+float evidence(const Hit& hit) {
+  return (hit.closeness->cosine + hit.closeness->likeness) / 2;
+}
+
+Fit fit_by_meaning(const Hit& hit, float best) {
+  if (evidence(hit) >= k_clear && hit.closeness->cosine >= k_clear_cosine) {
+    return Fit::clear;
+  }
+  if (evidence(hit) >= k_good || hit.coverage.is_whole()) {
+    return Fit::good;
+  }
+  const bool is_near_best =
+      evidence(hit) + TUNE("COV", 0.2F) * hit.coverage.share >= std::max(k_weak, TUNE("REL", .5) * best);
+  return (best >= k_on_topic && is_near_best) || hit.coverage.share >= 0.6F ? Fit::weak : Fit::none;
+}
+
 Fit fit_by_words(const Hit& hit) {
   const auto [words, share] = hit.coverage;
   if ((words >= 2 && share >= 0.6F) || (words >= 3 && share >= 0.17F)) {
@@ -15,32 +41,21 @@ Fit fit_by_words(const Hit& hit) {
   return share >= 0.5F ? Fit::good : hit.words > 0 ? Fit::weak : Fit::none;
 }
 
-float evidence(const Hit& hit) {
-  return (hit.closeness->cosine + hit.closeness->likeness) / 2;
-}
-
 } // namespace
 
 void judge_fits(SearchResult& result, float fitness) {
-  const auto has_vector = [&](const Hit& hit) { return hit.closeness && fitness >= k_trusted_fitness; };
-  const bool is_on_topic = std::ranges::any_of(
-      result.hits, [&](const Hit& hit) { return has_vector(hit) && evidence(hit) >= TUNE("TOPIC", 0.25); });
-  const auto judge = [&](Hit& hit) {
-    if (!has_vector(hit)) {
-      hit.fit = fit_by_words(hit);
-      return;
-    }
-    const float e = evidence(hit);
-    hit.fit = e >= TUNE("CLEAR", .45)                            ? Fit::clear
-              : e >= TUNE("GOOD", .4) || hit.coverage.is_whole() ? Fit::good
-              : is_on_topic && e >= TUNE("FLOOR", .17)           ? Fit::weak
-                                                                 : Fit::none;
-  };
-  std::ranges::for_each(result.hits, judge);
-  if (result.expired) {
-    judge(*result.expired);
-    if (result.expired->fit == Fit::none) {
-      result.expired.reset();
+  const auto has_meaning = [&](const Hit& hit) { return hit.closeness && fitness >= k_trusted_fitness; };
+  float best = 0;
+  for (const Hit& hit : result.hits) {
+    best = has_meaning(hit) ? std::max(best, evidence(hit)) : best;
+  }
+  for (Hit& hit : result.hits) {
+    hit.fit = has_meaning(hit) ? fit_by_meaning(hit, best) : fit_by_words(hit);
+  }
+  if (auto& hit = result.expired) {
+    hit->fit = has_meaning(*hit) ? fit_by_meaning(*hit, evidence(*hit)) : fit_by_words(*hit);
+    if (hit->fit == Fit::none) {
+      hit.reset();
     }
   }
 }

@@ -136,7 +136,7 @@ private:
       // The model may not have read the passage that has the words, or may make nothing of a code or a name.
       const float by_words =
           candidate.closeness ? TUNE("G", 2.2) * share * share : k_unread + k_unread_per_share * share;
-      candidate.meaning = query.fitness * std::max(closeness, by_words);
+      candidate.meaning = query.fitness * std::max(closeness, by_words) + TUNE("MIX", 0) * (share - candidate.words);
     }
   }
 
