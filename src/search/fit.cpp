@@ -1,7 +1,5 @@
 #include "search/fit.hpp"
 
-#include "search/tune.hpp"
-
 #include <algorithm>
 
 namespace lumen {
@@ -16,6 +14,7 @@ constexpr float k_clear_cosine = 0.38F;
 
 // Once the best hit is on topic, others are shown down to this, or to this share of the best.
 constexpr float k_weak = 0.17F;
+constexpr float k_weak_share = 0.45F;
 
 float evidence(const Hit& hit) {
   return (hit.closeness->cosine + hit.closeness->likeness) / 2;
@@ -28,8 +27,7 @@ Fit fit_by_meaning(const Hit& hit, float best) {
   if (evidence(hit) >= k_good || hit.coverage.is_whole()) {
     return Fit::good;
   }
-  const bool is_near_best =
-      evidence(hit) + TUNE("COV", 0.2F) * hit.coverage.share >= std::max(k_weak, TUNE("REL", .5) * best);
+  const bool is_near_best = evidence(hit) + 0.2F * hit.coverage.share >= std::max(k_weak, k_weak_share * best);
   return (best >= k_on_topic && is_near_best) || hit.coverage.share >= 0.6F ? Fit::weak : Fit::none;
 }
 

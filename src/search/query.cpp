@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "search/tokenizer.hpp"
-#include "search/tune.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -141,12 +140,10 @@ Query look_up(std::string_view text, std::span<Index* const> indexes, Spelling s
       }
     }
     term.is_required = word.kind == WordToken::Kind::word;
-    term.idf *= word.kind == WordToken::Kind::letter     ? TUNE("LETTER", 0.5)
-                : word.kind == WordToken::Kind::compound ? TUNE("COMPOUND", 1)
-                                                         : 1;
+    term.idf *= word.kind == WordToken::Kind::letter ? 0.5F : 1;
     const bool is_found = Lookup::count_of(term) > 0;
     query.required_idf += term.is_required ? term.idf : 0;
-    query.total_idf += is_found ? term.idf : term.is_required ? TUNE("MISSING", 1) * term.idf : 0;
+    query.total_idf += is_found || term.is_required ? term.idf : 0;
     if (is_found) {
       query.terms.push_back(std::move(term));
     }

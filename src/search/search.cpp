@@ -2,7 +2,6 @@
 
 #include "search/fit.hpp"
 #include "search/shortlist.hpp"
-#include "search/tune.hpp"
 #include "search/word_scores.hpp"
 
 #include <algorithm>
@@ -14,6 +13,11 @@ namespace {
 
 constexpr size_t k_candidates = 50;
 constexpr size_t k_compared_word_by_word = 30;
+
+// Beside a word score of about 1 for having every word once.
+constexpr float k_cosine_weight = 2.6F;
+constexpr float k_likeness_weight = 2.3F;
+constexpr float k_least_for_every_word = 2.2F;
 
 // A memory whose vectors are pending is taken to be as close as one with its share of the words usually is.
 constexpr float k_assumed_cosine = 0.45F;
@@ -95,7 +99,7 @@ private:
     by_words.move_rows_to(rows);
     if (m_request.meaning) {
       // Sign bits rank roughly, and the more rows there are, the more come between the right ones.
-      Shortlist by_meaning(selection, count + static_cast<size_t>(TUNE("WIDE", 0.33) * std::sqrt(index.row_count())));
+      Shortlist by_meaning(selection, count + static_cast<size_t>(std::sqrt(index.row_count()) / 3));
       index.vectors().scan(index.caught_up_to(), encoder::sign_bits(m_request.meaning->whole), by_meaning);
       by_meaning.move_rows_to(rows);
     }
@@ -120,7 +124,7 @@ private:
     for (Candidate& candidate : m_candidates) {
       candidate.closeness = m_indexes[candidate.source]->vectors().closeness(candidate.row, packed);
       candidate.meaning =
-          query.fitness * TUNE("W", 2.6) * (candidate.closeness ? candidate.closeness->cosine : k_assumed_cosine);
+          query.fitness * k_cosine_weight * (candidate.closeness ? candidate.closeness->cosine : k_assumed_cosine);
     }
     // Comparing word by word reads more, so it is kept for the leaders.
     sort_candidates();
@@ -131,12 +135,12 @@ private:
       float closeness = 0;
       if (auto& closest = candidate.closeness) {
         closest->likeness = vectors.word_likeness(*closest, query.words);
-        closeness = TUNE("W", 2.6) * closest->cosine + TUNE("L", 2.3) * closest->likeness;
+        closeness = k_cosine_weight * closest->cosine + k_likeness_weight * closest->likeness;
       }
       // The model may not have read the passage that has the words, or may make nothing of a code or a name.
       const float by_words =
-          candidate.closeness ? TUNE("G", 2.2) * share * share : k_unread + k_unread_per_share * share;
-      candidate.meaning = query.fitness * std::max(closeness, by_words) + TUNE("MIX", 0) * (share - candidate.words);
+          candidate.closeness ? k_least_for_every_word * share * share : k_unread + k_unread_per_share * share;
+      candidate.meaning = query.fitness * std::max(closeness, by_words);
     }
   }
 

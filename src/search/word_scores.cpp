@@ -1,11 +1,13 @@
 #include "search/word_scores.hpp"
 
-#include "search/tune.hpp"
-
 #include <algorithm>
 
 namespace lumen {
 namespace {
+
+// BM25's k1 and b.
+constexpr float k_saturation = 1.0F;
+constexpr float k_length_effect = 0.55F;
 
 float mean_length(std::span<Index* const> indexes) {
   size_t rows = 0;
@@ -21,8 +23,6 @@ float mean_length(std::span<Index* const> indexes) {
 
 WordScores::WordScores(const Query& query, std::span<Index* const> indexes, size_t source)
     : m_query(query), m_source(source) {
-  const float k_saturation = TUNE("K1", 1.0);
-  const float k_length_effect = TUNE("B", 0.6);
   const PackedTable<RowFacts>& facts = indexes[source]->facts();
   const float base = k_saturation * (1 - k_length_effect);
   const float per_word = k_saturation * k_length_effect / mean_length(indexes);

@@ -70,12 +70,12 @@ test('Codex parses its entry', linuxOnly, (t) => {
 test('Codex may add a memory unasked, and may not delete one', linuxOnly, (t) => {
   const provider = `model_providers.test={name="test",base_url="${MODEL_URL}/v1"}`;
   const command = ['codex', 'exec', '-c', 'model_provider=test', '-c', provider, '-m', 'test', 'Go'];
-  assertOnlyAddingIsApproved(installed(t, {}, ['--no-hooks']), command);
+  assertOnlyAddingIsApproved(installed(t), command);
 });
 
 test('Gemini CLI may add a memory unasked, and may not delete one', linuxOnly, (t) => {
   const login = () => ({ security: { auth: { selectedType: 'gemini-api-key' } } });
-  const world = installed(t, { '.gemini/settings.json': login }, ['--no-hooks']);
+  const world = installed(t, { '.gemini/settings.json': login });
   assertOnlyAddingIsApproved(world, ['gemini', '-m', 'gemini-2.5-flash', '-p', 'Go'], {
     GEMINI_API_KEY: 'test',
     GEMINI_CLI_TRUST_WORKSPACE: 'true',

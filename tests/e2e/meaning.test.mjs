@@ -53,7 +53,7 @@ test('an edit leaves no stale vector, also when it is made with meaning off', (t
 test('recall says that nothing fits, marks weak matches, and never hides a memory with every word', (t) => {
   const world = stocked(t);
   assert.match(world.ok(['recall', 'how long should an egg boil']), /^Nothing in .* fits/);
-  assert.match(world.ok(['recall', 'mysql backups']), /nothing fits well[^]*staging database.*weak match/);
+  assert.match(world.ok(['recall', 'mysql backups']), /nothing fits well[\s\S]*staging database.*weak match/);
   assert.doesNotMatch(world.ok(['recall', 'when is staging reset']).split('\n')[1], /weak/);
   const id = idOf(world.ok(['remember', `${OTHERS.join(' ')} Ask Zebulon.`]));
   assert.deepEqual([first(world, 'zebulon').id, first(world, 'zebulon').weak], [id, false]);
@@ -70,8 +70,8 @@ test('--explain shows parts that add up to the score', (t) => {
 test('a misspelt word finds its memory, and a real word is not taken for a slip', (t) => {
   const world = stocked(t);
   for (const env of [{}, { LUMEN_MEANING: 'off' }]) {
-    for (const typo of ['kuberentes', 'kubernets', 'cubernetes']) {
-      assert.match(world.ok(['recall', typo], { env }), /^\[m_.*Kubernetes manifests[^]*as 'kubernetes'/m);
+    for (const typo of ['kuberentes', 'kubernites', 'cubernetes']) {
+      assert.match(world.ok(['recall', typo], { env }), /^\[m_.*Kubernetes manifests[\s\S]*as 'kubernetes'/m);
     }
     assert.deepEqual(world.json(['recall', 'light'], { env }).corrections, {});
   }
@@ -165,7 +165,7 @@ test('a contradiction is flagged with its evidence, and superseding settles it',
   const server = await stocked(t).serve();
   const old = await server.save('Upload limit is 10 MB');
   const reply = await server.call('remember', { content: 'Upload limit is 50 MB' });
-  assert.match(reply, new RegExp(`^conflict \\[${old}\\] 10 MB, now 50 MB[^]*supersede_memory`, 'm'));
+  assert.match(reply, new RegExp(`^conflict \\[${old}\\] 10 MB, now 50 MB[\\s\\S]*supersede_memory`, 'm'));
   await server.call('supersede_memory', { old_id: old, new_id: idOf(reply) });
   const recalled = await server.call('recall', { query: 'upload limit 10 MB' });
   assert.equal(hitsOf(recalled)[0], idOf(reply));
