@@ -35,7 +35,7 @@ std::vector<Finding> find_overlaps(Session& session, const Memory& memory, const
                                       trusts_model ? std::optional(hit.closeness->cosine) : std::nullopt);
     if (judgement.relation != Relation::none) {
       std::string passage = judgement.passage.empty()
-                                ? excerpt(older.content, result.query, hit.passage(), k_passage_bytes)
+                                ? excerpt(older.content, result.query, hit.focus(), k_passage_bytes)
                                 : one_line(shorten(judgement.passage, k_passage_bytes));
       findings.push_back({judgement.relation,
                           {collections[hit.source], std::move(hit.memory)},

@@ -17,7 +17,7 @@ void search_in(std::span<const CollectionPtr> collections, const SearchRequest& 
   SearchResult result = search(indexes_of(collections), request);
   for (Hit& hit : result.hits) {
     if (hit.fit != Fit::none) {
-      std::string passage = excerpt(hit.memory.content, result.query, hit.passage(), passage_bytes);
+      std::string passage = excerpt(hit.memory.content, result.query, hit.focus(), passage_bytes);
       into.hits.push_back({collections[hit.source]->project, std::move(hit), std::move(passage)});
     }
   }

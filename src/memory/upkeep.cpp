@@ -149,8 +149,8 @@ bool Upkeep::fill_some(std::unique_lock<std::mutex>& lock, const CollectionPtr& 
 void Upkeep::run(const std::function<void()>& open_stores) {
   std::unique_lock lock(m_mutex);
   while (wait_until_idle(lock)) {
-    if (m_library.settings().meaning) {
-      attempt(open_stores);
+    // Opening is also what reads the settings.
+    if (attempt(open_stores) == Attempt::done && m_library.settings().meaning) {
       for (const CollectionPtr& collection : m_library.opened()) {
         attempt([&] {
           while (!m_is_stopping && fill_some(lock, collection)) {

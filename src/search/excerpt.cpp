@@ -73,22 +73,18 @@ size_t natural_start(std::string_view content, size_t earliest, size_t at) {
 
 } // namespace
 
-std::string excerpt(std::string_view content, const Query& query, std::optional<TextRange> closest, size_t bytes) {
+std::string excerpt(std::string_view content, const Query& query, std::optional<uint32_t> focus, size_t bytes) {
   if (content.size() <= bytes) {
     return one_line(content);
   }
   const size_t room = bytes * 4 / 5;
-  std::vector<Match> matches = find_matches(content, query);
-  Window window = thickest(matches, query, room);
-  size_t start = 0;
-  if (closest && window.idf < query.total_idf / 2) {
-    start = prefix(content, closest->begin).size();
-    std::erase_if(matches, [&](const Match& match) { return match.begin < start || match.end > closest->end; });
-    window = thickest(matches, query, room);
+  Window window = thickest(find_matches(content, query), query, room);
+  if (focus && window.idf < query.total_idf / 2) {
+    const size_t at = prefix(content, *focus).size();
+    window = {at, at + room / 4};
   }
-  if (window.idf > 0 && window.end > start + room) {
-    start = natural_start(content, std::min(window.begin, window.end - room), window.begin);
-  }
+  const size_t start =
+      window.end > room ? natural_start(content, std::min(window.begin, window.end - room), window.begin) : 0;
   return (start > 0 ? "…" : "") + one_line(shorten(content.substr(start), bytes));
 }
 

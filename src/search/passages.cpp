@@ -19,21 +19,27 @@ constexpr size_t k_passage_pieces = 128;
 constexpr size_t k_title_pieces = 48;
 constexpr size_t k_shortest_passage = 32;
 
-// How many of `rest` go into a passage with room for `room`: up to the last end of a sentence or line, if that is
-// not too early.
-size_t passage_size(std::string_view content, Pieces rest, size_t room) {
+// How many of `rest` go into a passage with room for `room`: up to the last end of a paragraph that leaves it
+// `least` pieces, or else to a late end of a sentence or line.
+size_t passage_size(std::string_view content, Pieces rest, size_t room, size_t least) {
   if (rest.size() <= room) {
     return rest.size();
   }
-  for (size_t size = room; size > room * 2 / 3; --size) {
+  size_t sentences = 0;
+  for (size_t size = room; size >= least; --size) {
     const Piece& last = rest[size - 1];
     const std::string_view gap = content.substr(last.end, std::max(rest[size].begin, last.end) - last.end);
-    if (gap.find('\n') != std::string_view::npos ||
-        (!gap.empty() && std::string_view(".!?").find(content[last.end - 1]) != std::string_view::npos)) {
+    const auto line_ends = std::ranges::count(gap, '\n');
+    if (line_ends > 1) {
       return size;
     }
+    const bool ends_sentence =
+        !gap.empty() && std::string_view(".!?").find(content[last.end - 1]) != std::string_view::npos;
+    if (sentences == 0 && size > room * 2 / 3 && (line_ends > 0 || ends_sentence)) {
+      sentences = size;
+    }
   }
-  return room;
+  return sentences > 0 ? sentences : room;
 }
 
 // A title that only repeats the start of the content adds nothing.
@@ -45,11 +51,13 @@ bool repeats_content(std::string_view title, std::string_view content) {
 // The model's input, and for each piece whether it says anything by itself.
 class Input {
 public:
-  void add(std::string_view text, Pieces pieces) {
+  enum class Part { title, content };
+
+  void add(std::string_view text, Pieces pieces, Part part = Part::content) {
     for (const Piece& piece : pieces) {
       const std::string word = fold(text.substr(piece.begin, piece.end - piece.begin));
       const bool is_punctuation = word.size() == 1 && std::isalnum(static_cast<unsigned char>(word[0])) == 0;
-      m_pieces.push_back(piece);
+      m_pieces.push_back({piece.id, part == Part::title ? k_in_title : piece.begin});
       m_is_telling.push_back(!is_punctuation && !is_stop_word(word));
     }
   }
@@ -69,6 +77,7 @@ public:
     }
     for (const auto& [piece, at] : first_use) {
       meaning.words.push_back(encoder::sign_bits(in_context[at]));
+      meaning.places.push_back(m_pieces[at].begin);
     }
     return meaning;
   }
@@ -94,9 +103,10 @@ PassageVectors encode_passages(std::string_view title, std::string_view content,
     // A few last words mean little alone, so they take some of the passage before them.
     const size_t first = std::min(done, pieces.size() - std::min(pieces.size(), k_shortest_passage));
     const Pieces rest = Pieces(pieces).subspan(first);
-    const Pieces passage = rest.first(passage_size(content, rest, room));
+    // The first passage stands for the whole memory until the others are done, so it is kept full.
+    const Pieces passage = rest.first(passage_size(content, rest, room, done == 0 ? room * 7 / 8 : k_shortest_passage));
     Input input;
-    input.add(title, lead);
+    input.add(title, lead, Input::Part::title);
     input.add(content, passage);
     const TextRange range = passage.empty() ? TextRange{} : TextRange{passage.front().begin, passage.back().end};
     vectors.passages.push_back({range, input.encode(threads)});

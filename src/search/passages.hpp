@@ -17,8 +17,13 @@ struct TextRange {
 // What the model makes of a text.
 struct Meaning {
   encoder::Embedding whole;
-  std::vector<encoder::SignBits> words; // Of each distinct word piece in its context, stop words and punctuation aside.
+  // For each distinct word piece, stop words and punctuation aside: what it means in its context, and the byte of the
+  // content at which it first stands.
+  std::vector<encoder::SignBits> words;
+  std::vector<uint32_t> places;
 };
+
+inline constexpr uint32_t k_in_title = UINT32_MAX;
 
 struct PassageVector {
   TextRange range;

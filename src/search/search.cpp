@@ -13,6 +13,7 @@ namespace {
 
 constexpr size_t k_candidates = 50;
 constexpr size_t k_compared_word_by_word = 30;
+constexpr size_t k_runners_up = 8;
 
 // Beside a word score of about 1 for having every word once.
 constexpr float k_cosine_weight = 2.6F;
@@ -69,7 +70,7 @@ public:
     std::vector<Hit>& hits = m_result.hits;
     for (const Candidate& candidate : m_candidates) {
       // The priors that need the memory itself can lift it only so far.
-      if (hits.size() >= m_request.limit && (hits.size() >= m_request.limit + k_candidates ||
+      if (hits.size() >= m_request.limit && (hits.size() >= m_request.limit + k_runners_up ||
                                              candidate.score() + k_recency + k_same_folder < cut_off())) {
         break;
       }
@@ -134,7 +135,7 @@ private:
       const float share = m_scores[candidate.source].coverage(candidate.row).share;
       float closeness = 0;
       if (auto& closest = candidate.closeness) {
-        closest->likeness = vectors.word_likeness(*closest, query.words);
+        vectors.compare_words(*closest, query.words);
         closeness = k_cosine_weight * closest->cosine + k_likeness_weight * closest->likeness;
       }
       // The model may not have read the passage that has the words, or may make nothing of a code or a name.

@@ -53,10 +53,8 @@ struct Hit {
 
   float score() const { return words + meaning + prior; }
 
-  // The part of the memory that is closest in meaning.
-  std::optional<TextRange> passage() const {
-    return closeness && !through_predecessor ? std::optional(closeness->passage) : std::nullopt;
-  }
+  // Where in the memory the model found the match.
+  std::optional<uint32_t> focus() const { return closeness && !through_predecessor ? closeness->focus : std::nullopt; }
 };
 
 struct SearchResult {

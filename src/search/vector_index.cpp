@@ -2,6 +2,7 @@
 
 #include "search/shortlist.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -13,9 +14,6 @@ constexpr int64_t k_keys_per_row = 1 << 16;
 
 // Each further passage is another chance to be close by accident.
 constexpr float k_later_passage_discount = 0.03F;
-
-constexpr std::string_view k_select_vectors =
-    "SELECT first_byte, end_byte, vector, key FROM vectors WHERE key >= ? AND key < ?";
 
 int64_t key_of(Row row, size_t passage) {
   return row * k_keys_per_row + static_cast<int64_t>(passage);
@@ -37,6 +35,36 @@ bool has_signs(const encoder::PackedVector& vector, const encoder::SignBits& sig
   return true;
 }
 
+template <typename Value>
+std::vector<Value> values_in(Bytes bytes) {
+  std::vector<Value> values(bytes.size() / sizeof(Value));
+  std::copy_n(bytes.begin(), values.size() * sizeof(Value), reinterpret_cast<std::byte*>(values.data()));
+  return values;
+}
+
+struct Likeness {
+  uint32_t place;
+  float cosine;
+};
+
+// Long queries have many weak likenesses, which the square keeps from outweighing one strong one.
+std::optional<uint32_t> thickest_place(std::span<const Likeness> likenesses) {
+  constexpr int64_t reach = 100;
+  std::optional<uint32_t> best;
+  float best_weight = 0;
+  for (const Likeness& centre : likenesses) {
+    float weight = 0;
+    for (const Likeness& other : likenesses) {
+      weight += std::abs(int64_t{other.place} - centre.place) <= reach ? other.cosine * other.cosine : 0;
+    }
+    if (centre.place != k_in_title && weight > best_weight) {
+      best = centre.place;
+      best_weight = weight;
+    }
+  }
+  return best;
+}
+
 } // namespace
 
 VectorIndex::VectorIndex(Database& database)
@@ -49,7 +77,7 @@ void VectorIndex::recreate() {
     DROP TABLE IF EXISTS vectors;
     CREATE TABLE vectors (key INTEGER PRIMARY KEY, slot INTEGER, first_byte INTEGER, end_byte INTEGER, vector BLOB);
     DROP TABLE IF EXISTS word_vectors;
-    CREATE TABLE word_vectors (key INTEGER PRIMARY KEY, signs BLOB);
+    CREATE TABLE word_vectors (key INTEGER PRIMARY KEY, signs BLOB, places BLOB);
     DROP TABLE IF EXISTS vector_slots;
     CREATE TABLE vector_slots (used INTEGER NOT NULL);
     INSERT INTO vector_slots VALUES (0);
@@ -78,7 +106,8 @@ void VectorIndex::set(Row row, const PassageVectors& vectors) {
     const encoder::PackedVector packed = encoder::pack(meaning.whole);
     m_database.run("INSERT INTO vectors VALUES (?, ?, ?, ?, ?)", key_of(row, i), slot, range.begin, range.end,
                    Bytes(std::as_bytes(std::span(&packed, 1))));
-    m_database.run("INSERT INTO word_vectors VALUES (?, ?)", key_of(row, i), std::as_bytes(std::span(meaning.words)));
+    m_database.run("INSERT INTO word_vectors VALUES (?, ?, ?)", key_of(row, i), std::as_bytes(std::span(meaning.words)),
+                   std::as_bytes(std::span(meaning.places)));
     m_signs.edit(slot) = encoder::sign_bits(meaning.whole);
     m_owners.edit(slot) = row;
   }
@@ -99,13 +128,18 @@ void VectorIndex::discard() {
 
 PassageVectors VectorIndex::get(Row row) {
   PassageVectors vectors{.is_complete = !is_pending(row)};
-  SqlStatement stored = m_database.query(k_select_vectors, key_of(row, 0), key_of(row + 1, 0));
+  SqlStatement stored =
+      m_database.query("SELECT first_byte, end_byte, vector, signs, places FROM vectors JOIN word_vectors USING (key) "
+                       "WHERE key >= ? AND key < ? ORDER BY key",
+                       key_of(row, 0), key_of(row + 1, 0));
   while (stored.step()) {
     const encoder::PackedVector packed = as_vector(stored.bytes(2));
-    PassageVector& passage = vectors.passages.emplace_back(PassageVector{{stored.row(0), stored.row(1)}});
+    Meaning meaning{.words = values_in<encoder::SignBits>(stored.bytes(3)),
+                    .places = values_in<uint32_t>(stored.bytes(4))};
     for (size_t i = 0; i < packed.values.size(); ++i) {
-      passage.embedding[i] = packed.scale * static_cast<float>(packed.values[i]);
+      meaning.whole[i] = packed.scale * static_cast<float>(packed.values[i]);
     }
+    vectors.passages.push_back({{stored.row(0), stored.row(1)}, std::move(meaning)});
   }
   return vectors;
 }
@@ -160,33 +194,38 @@ void VectorIndex::scan(const Head& head, const encoder::SignBits& query, Shortli
 
 std::optional<Closeness> VectorIndex::closeness(Row row, const encoder::PackedVector& query) {
   std::optional<Closeness> best;
-  SqlStatement vectors = m_database.query(k_select_vectors, key_of(row, 0), key_of(row + 1, 0));
+  SqlStatement vectors = m_database.query("SELECT vector, key FROM vectors WHERE key >= ? AND key < ?", key_of(row, 0),
+                                          key_of(row + 1, 0));
   while (vectors.step()) {
-    const float cosine = encoder::cosine(query, as_vector(vectors.bytes(2))) - (best ? k_later_passage_discount : 0);
+    const float cosine = encoder::cosine(query, as_vector(vectors.bytes(0))) - (best ? k_later_passage_discount : 0);
     if (!best || cosine > best->cosine) {
-      best = {cosine, {vectors.row(0), vectors.row(1)}, vectors.integer(3)};
+      best = {cosine, vectors.integer(1)};
     }
   }
   return best;
 }
 
-float VectorIndex::word_likeness(const Closeness& closest, std::span<const encoder::SignBits> query_words) {
-  SqlStatement stored = m_database.query("SELECT signs FROM word_vectors WHERE key = ?", closest.key);
-  const Bytes bytes = stored.step() ? stored.bytes(0) : Bytes();
-  std::vector<encoder::SignBits> words(bytes.size() / sizeof(encoder::SignBits));
-  if (words.empty() || query_words.empty()) {
-    return 0;
+void VectorIndex::compare_words(Closeness& closest, std::span<const encoder::SignBits> query_words) {
+  SqlStatement stored = m_database.query("SELECT signs, places FROM word_vectors WHERE key = ?", closest.passage);
+  if (!stored.step()) {
+    return;
   }
-  std::memcpy(words.data(), bytes.data(), std::span(words).size_bytes());
+  const auto words = values_in<encoder::SignBits>(stored.bytes(0));
+  const auto places = values_in<uint32_t>(stored.bytes(1));
+  if (words.empty() || places.size() != words.size()) {
+    return;
+  }
   std::vector<uint16_t> distances(words.size());
-  float sum = 0;
+  std::vector<Likeness> likenesses;
   for (const encoder::SignBits& word : query_words) {
     encoder::hamming_distances(word, words, distances);
+    const auto nearest = std::ranges::min_element(distances);
     // The share of signs that differ is about the angle between two vectors over pi.
-    sum +=
-        std::cos(std::numbers::pi_v<float> * static_cast<float>(std::ranges::min(distances)) / encoder::k_dimensions);
+    const float cosine = std::cos(std::numbers::pi_v<float> * static_cast<float>(*nearest) / encoder::k_dimensions);
+    closest.likeness += cosine / static_cast<float>(query_words.size());
+    likenesses.push_back({places[static_cast<size_t>(nearest - distances.begin())], cosine});
   }
-  return sum / static_cast<float>(query_words.size());
+  closest.focus = thickest_place(likenesses);
 }
 
 } // namespace lumen

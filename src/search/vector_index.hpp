@@ -8,11 +8,12 @@ namespace lumen {
 
 class Shortlist;
 
+// How near a memory's closest passage is to a query.
 struct Closeness {
   float cosine;
-  TextRange passage;
-  int64_t key;        // Of that passage.
-  float likeness = 0; // See word_likeness.
+  int64_t passage;
+  float likeness = 0;            // These two are set by compare_words.
+  std::optional<uint32_t> focus; // The byte of the content around which the words most like the query's stand.
 };
 
 // A vector for each passage of each memory, their sign bits for a quick scan, and the list of memories whose vectors
@@ -45,9 +46,9 @@ public:
   // Of the memory's closest passage. Absent while it has no vector.
   std::optional<Closeness> closeness(Row row, const encoder::PackedVector& query);
 
-  // For each of the query's words, the cosine to the nearest word of a passage; averaged. One vector for a whole
-  // passage blurs its details, and this finds them: "voucher" beside "coupon".
-  float word_likeness(const Closeness& closest, std::span<const encoder::SignBits> query_words);
+  // Likeness is, for each of the query's words, the cosine to the passage's nearest word; averaged. One vector for a
+  // whole passage blurs its details, and this finds them: "voucher" beside "coupon".
+  void compare_words(Closeness& closest, std::span<const encoder::SignBits> query_words);
 
 private:
   Database& m_database;

@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace lumen {
 namespace {
 
@@ -31,6 +33,13 @@ Record to_record(const Arguments& fields, size_t line) {
   record.memory.created_at = fields.time("created_at").value_or(Time());
   record.memory.updated_at = fields.time("updated_at").value_or(Time());
   return record;
+}
+
+// Such a record is the empty row of a spreadsheet, and counts as a blank line.
+bool has_no_value(const Json& object) {
+  return std::all_of(object.begin(), object.end(), [](const Json& value) {
+    return value.is_string() ? trim(value.get_ref<const std::string&>()).empty() : value.empty();
+  });
 }
 
 // One clear message for a file of another kind, in place of one for each of its lines.
@@ -71,6 +80,9 @@ void read_json_lines(ByteSource source, Time now, Importer& importer) {
       const Json object = parse_json(text);
       if (!object.is_object()) {
         fail(ErrorCode::invalid, "the line is not a JSON object");
+      }
+      if (has_no_value(object)) {
+        continue;
       }
       const Arguments fields = read_arguments(parameters, object, now, Misspelt::ignore);
       record = to_record(fields, number);

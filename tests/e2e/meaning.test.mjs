@@ -183,3 +183,12 @@ test('findings tell a duplicate and another subject from a conflict, and unrelat
   assert.equal((await labels('Logs are kept for two weeks'))[0], 'conflict');
   assert.equal((await labels('Log level is debug in staging'))[0], 'related');
 });
+
+test('with meaning off, an idle server computes no vector', async (t) => {
+  const world = new World(t, { LUMEN_MEANING: 'off' });
+  assert.match(world.load([{ content: COUPON }, { title: '', content: ' ' }]), /Added 1 memory.*0 skipped/);
+  const server = await world.serve();
+  await sleep(400);
+  await server.close();
+  assert.equal(pending(world), 1);
+});
