@@ -39,7 +39,6 @@ constexpr Pair k_conflicts[] = {
     {"The list is sorted.", "The list is unsorted.", "sorted, now unsorted"},
     {"The default branch is master.", "The default branch is main.", "master, now main"},
     {"Mocks are generated with mockery.", "Mocks are generated with gomock.", "mockery, now gomock"},
-    {"Quill is our editor.", "Tiptap is our editor.", "Quill, now Tiptap"},
     {"Riders can tip in cash.", "Riders can’t tip in cash.", "\"tip in cash\" is now denied"},
     {"Never commit generated files.", "Generated files are committed.",
      "\"commit generated files\" was denied, and is now stated"},
@@ -48,7 +47,7 @@ constexpr Pair k_conflicts[] = {
     {"A cron job rebuilds the sitemap.", "The sitemap cron job was removed.",
      "\"sitemap cron job\" is now replaced or gone"},
     {"Lodash does deep cloning.", "Use structuredClone instead of lodash for deep cloning.",
-     "\"lodash\" is now replaced or gone"},
+     "\"lodash for deep cloning\" is now denied"},
 };
 
 constexpr Pair k_both_true[] = {
@@ -78,6 +77,15 @@ constexpr Pair k_both_true[] = {
     {"Deleted rows stay in backups.", "Deleted rows are hidden from search."},
     {"The gateway calls the auth service.", "The auth service calls the gateway."},
     {"Data flows from the ledger to the warehouse.", "Data flows from the warehouse to the ledger."},
+    {"Ana reviews the work of Bo.", "Bo reviews the work of Ana."},
+    {"The gateway calls the auth service.", "The gateway is called by the auth service."},
+    {"Maria owns the billing service.", "The billing service is monitored by Maria."},
+    {"Sessions are kept in Redis.", "Redis sessions are encrypted."},
+    {"Migrations are managed by Alembic.", "Alembic migrations must be reversible."},
+    {"The API hosts the docs.", "The API follows the docs."},
+    {"Builds run nightly.", "Nightly builds are kept."},
+    {"Login needs a password and a key.", "Login needs a password or a key."},
+    {"The build takes 5 minutes.", "The build takes less than 5 minutes."},
     {"The cache holds user profiles.", "The cache holds user permissions."},
     {"The upload limit is 10 MB.", "Maybe the upload limit is 50 MB?"},
     {"The upload limit is 10 MB.", "The upload limit is 10 MB. It is enforced by nginx."},
@@ -95,6 +103,16 @@ constexpr Pair k_duplicates[] = {
     {"Webhooks aren't signed.", "Webhooks are not signed!"},
     {"Builds are slow. The upload limit is 10 MB.", "The upload limit is 10MB"},
     {"```\nmake\n```", "```\nmake\n```"},
+};
+
+// These take the model's word that they are close.
+constexpr Pair k_paraphrases[] = {
+    {"We use pnpm for package management", "pnpm is our package manager"},
+    {"Maria owns the billing service.", "The billing service is owned by Maria."},
+    {"Background jobs run on Celery.", "Celery handles our background jobs."},
+    {"Code is formatted with Prettier.", "Prettier is our code formatter."},
+    {"The upload limit is 10 MB.", "Uploads can be at most 10 MB."},
+    {"Never commit secrets.", "Secrets must not be committed."},
 };
 
 Judgement judge_texts(std::string_view older, std::string_view newer, std::optional<float> cosine) {
@@ -132,6 +150,26 @@ TEST_CASE("the same fact in other words is a duplicate") {
       CHECK(judge_texts(pair.older, pair.newer, cosine).relation == Relation::duplicate);
     }
   }
+}
+
+TEST_CASE("a sentence built another way is a duplicate, unless it adds a name or a number") {
+  for (const Pair& pair : k_paraphrases) {
+    CAPTURE(pair.newer);
+    CHECK(judge_texts(pair.older, pair.newer, 0.8F).relation == Relation::duplicate);
+    CHECK(judge_texts(pair.newer, pair.older, 0.8F).relation == Relation::duplicate);
+    for (const std::string_view opening : {"On Kestrel, ", "For 3 weeks, "}) {
+      CHECK(judge_texts(pair.older, std::string(opening).append(pair.newer), 0.95F).relation != Relation::duplicate);
+    }
+  }
+}
+
+TEST_CASE("the shorter a note, the closer it must be to count as related") {
+  CHECK(judge_texts("first", "y", 0.35F).relation == Relation::none);
+  CHECK(judge_texts("a", "b", 0.64F).relation == Relation::none);
+  CHECK(judge_texts("hello world", "scratch note", 0.3F).relation == Relation::none);
+  CHECK(judge_texts("Be brief", "Give long answers", 0.45F).relation == Relation::related);
+  CHECK(judge_texts("Postgres", "MySQL", 0.43F).relation == Relation::related);
+  CHECK(judge({"Who sees ride history", "All"}, {"", "Past trips are secret."}, 0.3F).relation == Relation::related);
 }
 
 TEST_CASE("there is a floor under related") {

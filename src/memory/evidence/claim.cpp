@@ -129,25 +129,23 @@ private:
     const bool is_active = clause_terms().empty() || k_speakers.has(word(-1));
     const bool removes = removal_size() > 0 && !k_auxiliaries.has(word(2)) && !k_auxiliaries.has(word(3));
     const bool leaves = m_is_moving && (word() == "from" || word() == "off" || (word(-1) == "out" && word() == "of"));
-    return leaves || word() == "formerly" || word() == "previously" ||
-           (is_active && (removes || (is_no_longer() && word(1) == "use")));
+    return leaves || (is_active && (removes || (is_no_longer() && word(1) == "use")));
   }
 
   bool read_retirement() {
-    const bool contrasts = (word() == "instead" && word(1) == "of") || (word() == "rather" && word(1) == "than");
     m_is_swapping |= word() == "swapped";
     if (retires_what_came_before()) {
       for (Term& term : clause_terms()) {
         term.stance = Stance::retired;
       }
       m_at += is_no_longer() ? 1 : 0;
-    } else if (contrasts || retires_what_follows()) {
+    } else if (retires_what_follows()) {
       m_next.stance = Stance::retired;
-      m_at += contrasts || removal_size() == 2 ? 1 : 0;
+      m_at += removal_size() == 2 ? 1 : 0;
     } else {
       return false;
     }
-    m_claim.tells_of_change |= !contrasts;
+    m_claim.tells_of_change = true;
     m_claim.has_verb = true;
     end_subject(Part::rest);
     open_phrase("");
@@ -182,9 +180,12 @@ private:
     m_claim.is_past |= text == "ago";
     m_claim.tells_of_change |= changes || text == "anymore" || is_no_longer();
     m_claim.is_restricted |= k_restrictions.has(text) && word(-1) != "at";
+    m_claim.has_choice |= text == "or";
     m_claim.is_tentative |= k_doubts.has(text);
     const bool denies = k_negations.has(text) && word(1) != "only" && word(2) != "than";
-    m_next.stance = denies ? Stance::denied : m_next.stance;
+    const bool contrasts = (text == "instead" && word(1) == "of") || (text == "rather" && word(1) == "than");
+    m_next.clause += contrasts ? 1 : 0;
+    m_next.stance = denies || contrasts ? Stance::denied : m_next.stance;
     if (denies || k_negative_words.has(text) || (text == "out" && word(1) == "of")) {
       m_claim.is_negative |= m_next.part != Part::aside;
       m_next.is_excluded = true;

@@ -9,8 +9,8 @@ enum class Part : uint8_t { subject, verb, rest, aside }; // An aside gives a re
 
 enum class Stance : uint8_t {
   affirmed,
-  denied,  // "does not X", "never X"
-  retired, // "removed X", "from X to Y", "instead of X"
+  denied,  // "does not X", "never X", "instead of X"
+  retired, // "removed X", "from X to Y"
 };
 
 enum class Bound : uint8_t { none, lower, upper };
@@ -46,6 +46,7 @@ struct Claim {
   bool has_verb = false;        // It is no mere label.
   bool is_past = false;         // It tells what once happened.
   bool is_restricted = false;   // "only", "unless"
+  bool has_choice = false;      // "or"
   bool is_tentative = false;    // A question or a guess.
   bool is_cut = false;          // The sentence was too long to read whole.
 

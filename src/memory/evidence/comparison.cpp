@@ -73,17 +73,13 @@ bool Comparison::has_one_frame() const {
          std::ranges::equal(frame(older), frame(newer), {}, &Term::key, &Term::key);
 }
 
-bool Comparison::has_plain_verbs() const {
-  return std::ranges::all_of(std::array{verb_of(older), verb_of(newer)},
-                             [](const Term* verb) { return verb != nullptr && k_plain_verbs.has(verb->key()); });
-}
-
 bool Comparison::has_two_aspects() const {
   const Term* old_verb = verb_of(older);
   const Term* new_verb = verb_of(newer);
+  const auto are_both_in = [&](const auto& verbs) { return verbs.has(old_verb->key()) && verbs.has(new_verb->key()); };
   return old_verb != nullptr && new_verb != nullptr && !newer.has(*old_verb) && !older.has(*new_verb) &&
-         !newer.tells_of_change && shares_subject_term(older, newer) &&
-         !(k_lifetime_verbs.has(old_verb->key()) && k_lifetime_verbs.has(new_verb->key())) && !has_plain_verbs();
+         !newer.tells_of_change && shares_subject_term(older, newer) && !are_both_in(k_lifetime_verbs) &&
+         !are_both_in(k_plain_verbs);
 }
 
 bool Comparison::has_two_subjects(const Swap& value) const {

@@ -31,9 +31,6 @@ struct Comparison {
   // Whether they open with the same subject and verb, however they go on.
   bool has_one_frame() const;
 
-  // Whether both verbs say no more than where a thing is or what does it: "runs", "is hosted", "is managed".
-  bool has_plain_verbs() const;
-
   // The share of the shorter claim's topic that both have, if `apart` terms of each are left out.
   double overlap(size_t apart = 0) const;
 
@@ -48,8 +45,10 @@ struct Comparison {
   std::vector<const Term*> only_newer;
 };
 
-// Whether the newer claim says the older one's fact with the same terms, or with a few others that add nothing.
+// Whether the newer claim says the older one's fact with the same terms.
 bool restates(const Comparison& pair);
-bool rewords(const Comparison& pair);
+
+// Whether it says the fact in another way, and adds nothing. `cosine` is that of the two short notes.
+bool rewords(const Comparison& pair, float cosine);
 
 } // namespace lumen::evidence

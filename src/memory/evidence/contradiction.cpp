@@ -30,16 +30,6 @@ bool is_about_one_thing(const Comparison& pair, size_t apart) {
          (pair.support >= Support::topic && (pair.shared >= 2 || pair.overlap(apart) >= 0.3));
 }
 
-double known_subject(const Claim& claim, const Claim& other) {
-  double size = 0;
-  double known = 0;
-  for (const Term& term : claim.terms) {
-    size += term.part == Part::subject ? 1 : 0;
-    known += term.part == Part::subject && other.has(term) ? 1 : 0;
-  }
-  return size == 0 ? 1 : known / size;
-}
-
 Evidence first_swap(const Comparison& pair, const std::function<Evidence(const Swap&)>& rule) {
   for (const Term* older : pair.only_older | std::views::take(k_max_swapped_terms)) {
     for (const Term* newer : pair.only_newer | std::views::take(k_max_swapped_terms)) {

@@ -16,13 +16,10 @@ Evidence another_number(const Comparison& pair);      // 10 MB and 50 MB.
 Evidence another_alternative(const Comparison& pair); // Two of a known set: npm and yarn, enabled and disabled.
 Evidence another_value(const Comparison& pair);       // The same words, leading to another name.
 Evidence negation(const Comparison& pair);            // One denies what the other states.
-Evidence retirement(const Comparison& pair);          // "Moved from X", "removed X", "instead of X".
+Evidence retirement(const Comparison& pair);          // "Moved from X", "no longer use X", "removed X".
 
 // Enough in common to be about one thing, if `apart` terms of each are the values in question.
 bool is_about_one_thing(const Comparison& pair, size_t apart);
-
-// The share of the claim's subject that the other has: all of it, if it has none.
-double known_subject(const Claim& claim, const Claim& other);
 
 // Tries the rule on pairs of a term that only the older claim has and one that only the newer has.
 Evidence first_swap(const Comparison& pair, const std::function<Evidence(const Swap&)>& rule);

@@ -57,9 +57,19 @@ std::vector<Echo> echoes(const Claim& claim, Stance stance, const Claim& other) 
   return all;
 }
 
+// The share of the claim's subject that the other has: all of it, if it has none.
+double known_subject(const Claim& claim, const Claim& other) {
+  double size = 0;
+  double known = 0;
+  for (const Term& term : claim.terms) {
+    size += term.part == Part::subject ? 1 : 0;
+    known += term.part == Part::subject && other.has(term) ? 1 : 0;
+  }
+  return size == 0 ? 1 : known / size;
+}
+
 // What `denier` denies and `other` affirms.
 std::optional<std::string_view> denial(const Comparison& pair, const Claim& denier, const Claim& other) {
-
   const bool has_one_subject =
       known_subject(denier, other) >= 0.5 ||
       (other.has_subject() && known_subject(other, denier) == 1 && pair.support == Support::meaning);

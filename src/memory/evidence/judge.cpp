@@ -13,7 +13,12 @@ constexpr float k_related_cosine = 0.25F;
 constexpr float k_related_by_word_cosine = 0.15F; // With a word in common.
 constexpr float k_same_topic_cosine = 0.4F;
 constexpr float k_same_meaning_cosine = 0.6F;
-constexpr float k_same_fact_cosine = 0.78F;
+
+// The model puts any two scraps of text close together: "y" and "first" at 0.35, "a" and "b" at 0.64.
+constexpr size_t k_one_word_bytes = 8;
+constexpr size_t k_few_words_bytes = 16;
+constexpr float k_related_one_word_cosine = 0.65F;
+constexpr float k_related_few_words_cosine = 0.4F;
 
 constexpr size_t k_max_claims_of_shorter = 100;
 constexpr size_t k_max_claims_of_longer = 5000;
@@ -33,6 +38,7 @@ bool is_label(const Claim& claim) {
 struct Note {
   std::vector<Claim> claims; // The content's, then the title if it is one of its own.
   std::vector<size_t> topic;
+  size_t bytes = 0;
   bool has_title = false;
   bool is_whole = true; // The claims hold all that it says.
 
@@ -46,6 +52,7 @@ struct Note {
     const std::string_view opening = sentences.empty() ? "" : sentences[0].text;
     has_title = !one_line(prefix(statement.content, title.size() * 2)).starts_with(one_line(title)) &&
                 !opening.starts_with(title);
+    bytes = trim(statement.content).size() + (has_title ? title.size() : 0);
     if (has_title) {
       sentences.push_back({title});
     }
@@ -66,6 +73,10 @@ struct Note {
         claim.topic = std::move(both);
       }
     }
+  }
+
+  bool has_term(const std::function<bool(const Term&)>& fits) const {
+    return std::ranges::any_of(claims, [&](const Claim& claim) { return std::ranges::any_of(claim.terms, fits); });
   }
 
   // The heading or title that a claim stands under.
@@ -113,7 +124,7 @@ public:
     if (is_duplicate()) {
       return {Relation::duplicate, "says the same", passage};
     }
-    if (m_cosine && *m_cosine >= k_related_cosine) {
+    if (m_cosine && *m_cosine >= related_floor()) {
       return {Relation::related, "close in meaning", passage};
     }
     return shares_enough_words() ? Judgement{Relation::related, "shares its key words", passage} : Judgement{};
@@ -150,6 +161,18 @@ private:
   double coverage() const {
     return static_cast<double>(m_shared) /
            static_cast<double>(std::max<size_t>(std::min(m_older.topic.size(), m_newer.topic.size()), 1));
+  }
+
+  float related_floor() const {
+    const size_t bytes = std::min(m_older.bytes, m_newer.bytes);
+    // "MySQL" and "Postgres" bear on each other, however short.
+    const auto has_alternative = [&](const Term& a) {
+      return a.sense.family != 0 && m_newer.has_term([&](const Term& b) { return a.sense.family == b.sense.family; });
+    };
+    if (bytes >= k_few_words_bytes || m_older.has_term(has_alternative)) {
+      return k_related_cosine;
+    }
+    return bytes < k_one_word_bytes ? k_related_one_word_cosine : k_related_few_words_cosine;
   }
 
   bool shares_enough_words() const {
@@ -214,11 +237,10 @@ private:
   }
 
   bool is_duplicate() const {
-    const bool may_be_reworded =
-        m_newer.claims.size() <= 2 && m_older.claims.size() <= 2 && m_cosine >= k_same_fact_cosine;
+    const bool may_be_reworded = m_newer.claims.size() <= 2 && m_older.claims.size() <= 2 && m_cosine;
     const auto says_nothing_new = [&](const Match& match) {
       return !match.is_apart &&
-             (match.is_restated || (may_be_reworded && rewords({*match.older, *match.newer, support()})));
+             (match.is_restated || (may_be_reworded && rewords({*match.older, *match.newer, support()}, *m_cosine)));
     };
     return m_newer.is_whole && !m_matches.empty() && m_matches.size() == m_newer.claims.size() &&
            std::ranges::all_of(m_matches, says_nothing_new);

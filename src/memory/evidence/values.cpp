@@ -50,32 +50,6 @@ bool is_value(const Claim& claim, const Term& term, size_t shared) {
   return term.is_name || (shared >= 2 && (is_setting || is_bare)) || (is_bare && term.link == "use");
 }
 
-// Whether the term's phrase comes straight after a verb that both claims have, or after its object.
-bool follows_shared_verb(const Claim& claim, const Term& value, const Claim& other) {
-  return std::ranges::any_of(claim.terms, [&](const Term& term) {
-    return other.has(term) && (term.part == Part::verb || other.find(term)->part == Part::verb) &&
-           term.phrase < value.phrase &&
-           std::ranges::all_of(
-               std::span(&term, &value),
-               [&](const Term& next) { return next.phrase == value.phrase || other.has(next); });
-  });
-}
-
-// "Applied by X" and "Y applies".
-bool is_agent(const Claim& passive, const Term& agent, const Claim& active, const Term& subject) {
-  return agent.link == "by" && subject.part == Part::subject && !subject.has_article && active.terms.size() > 1 &&
-         active.terms[1].part == Part::verb && has_lead_in(passive, agent, active) &&
-         follows_shared_verb(passive, agent, active);
-}
-
-// "X is the ORM".
-bool names_holder_of_role(const Claim& claim, const Term& value) {
-  const auto role = std::ranges::find_if(claim.terms, [](const Term& term) { return term.part != Part::subject; });
-  return value.part == Part::subject && role != claim.terms.end() && role->link == "is" && role->has_article &&
-         (claim.text.find(" is the ") != std::string_view::npos ||
-          claim.text.find(" is our ") != std::string_view::npos);
-}
-
 bool are_alternatives(const Term& a, const Term& b) {
   return (a.sense.family != 0 && a.sense.family == b.sense.family && a.sense.rivalry != Rivalry::scope) ||
          is_opposite_by_prefix(a.key(), b.key()) || is_opposite_by_prefix(b.key(), a.key());
@@ -96,25 +70,9 @@ bool describe_one_thing(const Comparison& pair, const Term& a, const Term& b) {
 }
 
 bool fill_one_slot(const Comparison& pair, const Term& a, const Term& b) {
-  if (a.link != b.link || !is_value(pair.older, a, pair.shared) || !is_value(pair.newer, b, pair.shared) ||
-      (!pair.older.has_subject() && a.link != "use" && a.link != "with")) {
-    return false;
-  }
-  const bool old_fits = has_lead_in(pair.older, a, pair.newer);
-  const bool new_fits = has_lead_in(pair.newer, b, pair.older);
-  const bool is_reworded = (old_fits || new_fits) && !pair.older.is_past && !pair.newer.is_past &&
-                           k_value_links.has(a.link) && follows_shared_verb(pair.older, a, pair.newer) &&
-                           follows_shared_verb(pair.newer, b, pair.older);
-  const bool has_new_home = a.is_name && b.is_name && pair.has_plain_verbs() && pair.older.has_subject() &&
-                            known_subject(pair.older, pair.newer) == 1;
-  return (old_fits && new_fits) || (pair.support >= Support::topic && (is_reworded || has_new_home));
-}
-
-bool hold_one_role(const Comparison& pair, const Term& a, const Term& b) {
-  const bool are_agents = (is_value(pair.older, a, pair.shared) && is_agent(pair.older, a, pair.newer, b)) ||
-                          (is_value(pair.newer, b, pair.shared) && is_agent(pair.newer, b, pair.older, a));
-  return (are_agents && pair.support >= Support::brevity) ||
-         (names_holder_of_role(pair.older, a) && names_holder_of_role(pair.newer, b) && pair.overlap(1) >= 1);
+  return a.link == b.link && is_value(pair.older, a, pair.shared) && is_value(pair.newer, b, pair.shared) &&
+         (pair.older.has_subject() || a.link == "use" || a.link == "with") && has_lead_in(pair.older, a, pair.newer) &&
+         has_lead_in(pair.newer, b, pair.older);
 }
 
 } // namespace
@@ -144,8 +102,8 @@ Evidence another_value(const Comparison& pair) {
     // Two known words that are no alternatives, such as Redis and FastAPI, can both hold.
     const bool are_known = (a.sense.family != 0 && b.sense.family != 0) || a.sense.rivalry == Rivalry::scope ||
                            b.sense.rivalry == Rivalry::scope;
-    if (a.quantity || b.quantity || are_known || !are_affirmed(swap) ||
-        !(fill_one_slot(pair, a, b) || hold_one_role(pair, a, b)) || pair.has_two_subjects(swap)) {
+    if (a.quantity || b.quantity || are_known || !are_affirmed(swap) || !fill_one_slot(pair, a, b) ||
+        pair.has_two_subjects(swap)) {
       return std::nullopt;
     }
     return change(pair.older.phrase_of(a), pair.newer.phrase_of(b));
