@@ -7,6 +7,10 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 extern "C" char** environ;
@@ -18,6 +22,11 @@ std::vector<std::string> start_process(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   // A file size limit then shows as a failed write, which SQLite rolls back.
   std::signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+  // Otherwise the arrays of each search go back to the system, and the next one faults them in again.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20); // NOLINT(concurrency-mt-unsafe): there is no other thread yet.
+  mallopt(M_TRIM_THRESHOLD, 8 << 20); // NOLINT(concurrency-mt-unsafe)
+#endif
   return {argv + std::min(argc, 1), argv + argc};
 }
 

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <memory>
 #include <numeric>
+#include <utility>
 
 namespace lumen {
 namespace {
@@ -127,15 +128,13 @@ std::string one_line(std::string_view text) {
       after_blank = !line.empty();
       continue;
     }
-    if (after_blank) {
+    if (std::exchange(after_blank, false)) {
       line += ' ';
-      after_blank = false;
     }
-    if (character < 0x80) {
-      line += text[begin];
-    } else {
-      line += character == U'\uFFFD' ? "\uFFFD" : text.substr(begin, offset - begin);
+    while (character < 0x80 && offset < text.size() && text[offset] > ' ' && text[offset] < 0x7F) {
+      ++offset;
     }
+    line += character == U'\uFFFD' ? "\uFFFD" : text.substr(begin, offset - begin);
   }
   return line;
 }

@@ -15,6 +15,7 @@ constexpr size_t k_stores_at_once = 48;
 void search_in(std::span<const CollectionPtr> collections, const SearchRequest& request, size_t passage_bytes,
                Recollection& into) {
   SearchResult result = search(indexes_of(collections), request);
+  into.hits.reserve(into.hits.size() + result.hits.size());
   for (Hit& hit : result.hits) {
     if (hit.fit != Fit::none) {
       std::string passage = excerpt(hit.memory.content, result.query, hit.focus(), passage_bytes);

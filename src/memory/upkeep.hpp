@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <unordered_map>
 
 namespace lumen {
 
@@ -44,7 +45,7 @@ private:
 
   Library& m_library;
   std::mutex& m_mutex;
-  std::map<std::string, std::map<Row, Access>> m_accesses; // By project id, as in Session.
+  std::map<std::string, std::unordered_map<Row, Access>> m_accesses; // By project id, as in Session.
   std::vector<CallRecord> m_calls;
   std::optional<Instant> m_flush_due;
   std::atomic<Instant> m_last_call{std::chrono::steady_clock::now()};

@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace lumen {
 
@@ -52,6 +53,24 @@ public:
     return changed;
   }
 
+  // Shows each block as of `head`. The first time they are only passed through, since filling the mirror costs more
+  // than reading them, and many processes ask just once.
+  template <typename Visit>
+  void for_each_block(const Head& head, Visit visit) {
+    if (std::exchange(m_was_read, true)) {
+      catch_up(head);
+      for (size_t number = 0; number < m_blocks.size(); ++number) {
+        visit(number, block(number));
+      }
+      return;
+    }
+    const auto passing = std::make_unique_for_overwrite<Block>();
+    for (SqlStatement blocks = m_database.query(m_read_changed, -1); blocks.step();) {
+      copy(blocks.bytes(1), *passing);
+      visit(blocks.row(0), *passing);
+    }
+  }
+
   size_t size() const { return m_blocks.size() * k_block_size; }
   size_t block_count() const { return m_blocks.size(); }
   const Block& block(size_t number) const { return *m_blocks[number]; }
@@ -95,6 +114,7 @@ private:
   std::string m_read_changed;
   std::vector<std::unique_ptr<Block>> m_blocks;
   std::map<size_t, Block> m_edited;
+  bool m_was_read = false;
   int64_t m_seq = -1;
   int64_t m_generation = -1;
 };

@@ -68,10 +68,12 @@ public:
     }
     sort_candidates();
     std::vector<Hit>& hits = m_result.hits;
+    hits.reserve(std::min(m_candidates.size(), m_request.limit + k_runners_up));
+    const float most_lift = k_recency + (m_request.folder.empty() ? 0 : k_same_folder);
     for (const Candidate& candidate : m_candidates) {
       // The priors that need the memory itself can lift it only so far.
-      if (hits.size() >= m_request.limit && (hits.size() >= m_request.limit + k_runners_up ||
-                                             candidate.score() + k_recency + k_same_folder < cut_off())) {
+      if (hits.size() >= m_request.limit &&
+          (hits.size() >= m_request.limit + k_runners_up || candidate.score() + most_lift < cut_off())) {
         break;
       }
       if (candidate.status == Status::current || m_request.retired == Retired::followed) {
@@ -95,7 +97,9 @@ private:
     std::vector<Row> rows;
     Shortlist by_words(selection, count);
     for (const Row row : scores.rows()) {
-      by_words.offer(scores[row] + importance_prior(index.facts()[row].importance), row);
+      if (scores[row] + importance_prior(5) >= by_words.bar()) {
+        by_words.offer(scores[row] + importance_prior(index.facts()[row].importance), row);
+      }
     }
     by_words.move_rows_to(rows);
     if (m_request.meaning) {

@@ -13,7 +13,7 @@ void Shortlist::Best::cut() {
   }
 }
 
-void Shortlist::add(float score, Row row) {
+void Shortlist::offer(float score, Row row) {
   const Status status = m_selection.status(row);
   if (status == Status::trashed || status == Status::absent) {
     return;

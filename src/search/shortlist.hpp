@@ -12,12 +12,10 @@ class Shortlist {
 public:
   Shortlist(const Selection& selection, size_t count) : m_selection(selection), m_current(count), m_retired(5) {}
 
-  void offer(float score, Row row) {
-    // A retired row that is under the current ones' bar could not be among the hits.
-    if (score >= m_current.bar) {
-      add(score, row);
-    }
-  }
+  // No lower score is worth offering: even a retired row under it could not be among the hits.
+  float bar() const { return m_current.bar; }
+
+  void offer(float score, Row row);
 
   void move_rows_to(std::vector<Row>& rows);
 
@@ -30,8 +28,6 @@ private:
     float bar = std::numeric_limits<float>::lowest();
     std::vector<std::pair<float, Row>> kept;
   };
-
-  void add(float score, Row row);
 
   const Selection& m_selection;
   Best m_current;

@@ -73,6 +73,9 @@ public:
   void run() {
     while (m_at < m_text.size()) {
       const auto [kind, end] = peek(m_at);
+      if (is_letter(kind) && read_plain_word()) {
+        continue;
+      }
       if (is_alphanumeric(kind)) {
         read_compound();
       } else if (kind == Class::unspaced) {
@@ -169,6 +172,22 @@ private:
         return;
       }
     }
+  }
+
+  // A shortcut for most of any text: small ASCII letters, the first of either case, and then a space.
+  bool read_plain_word() {
+    size_t end = m_at + 1;
+    while (end < m_text.size() && m_text[end] >= 'a' && m_text[end] <= 'z') {
+      ++end;
+    }
+    if (end == m_text.size() || (m_text[end] != ' ' && m_text[end] != '\n')) {
+      return false;
+    }
+    if (may_be_wanted(m_at)) {
+      emit(WordToken::Kind::word, to_lower_ascii(m_text.substr(m_at, end - m_at)), m_at, end);
+    }
+    m_at = end + 1;
+    return true;
   }
 
   void read_compound() {

@@ -180,16 +180,16 @@ size_t VectorIndex::pending_count() {
 }
 
 void VectorIndex::scan(const Head& head, const encoder::SignBits& query, Shortlist& shortlist) {
-  m_signs.catch_up(head);
   m_owners.catch_up(head);
   std::array<uint16_t, PackedTable<Row>::k_block_size> distances{};
-  for (size_t block = 0; block < std::min(m_signs.block_count(), m_owners.block_count()); ++block) {
-    encoder::hamming_distances(query, m_signs.block(block), distances);
-    const auto& owners = m_owners.block(block);
+  m_signs.for_each_block(head, [&](size_t block, const auto& signs) {
+    encoder::hamming_distances(query, signs, distances);
     for (size_t i = 0; i < distances.size(); ++i) {
-      shortlist.offer(-static_cast<float>(distances[i]), owners[i]);
+      if (const float score = -static_cast<float>(distances[i]); score >= shortlist.bar()) {
+        shortlist.offer(score, m_owners[block * distances.size() + i]);
+      }
     }
-  }
+  });
 }
 
 std::optional<Closeness> VectorIndex::closeness(Row row, const encoder::PackedVector& query) {

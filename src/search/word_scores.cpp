@@ -26,19 +26,26 @@ WordScores::WordScores(const Query& query, std::span<Index* const> indexes, size
   const PackedTable<RowFacts>& facts = indexes[source]->facts();
   const float base = k_saturation * (1 - k_length_effect);
   const float per_word = k_saturation * k_length_effect / mean_length(indexes);
+  size_t most_rows = 1;
+  for (const QueryTerm& term : query.terms) {
+    most_rows += term.postings[source]->size();
+  }
   m_scores.resize(facts.size());
+  m_rows.resize(std::min(most_rows, facts.size() + 1));
+  size_t rows = 0;
   for (const QueryTerm& term : query.terms) {
     const float weight = term.idf * (k_saturation + 1) / query.total_idf;
     for (const auto [row, frequency] : *term.postings[source]) {
       if (row >= m_scores.size()) {
         break;
       }
-      if (m_scores[row] == 0) {
-        m_rows.push_back(row);
-      }
+      // Whether a row is new is a coin toss, so it is noted without a branch.
+      m_rows[rows] = row;
+      rows += m_scores[row] == 0 && frequency > 0 ? 1 : 0;
       m_scores[row] += weight * frequency / (frequency + base + per_word * static_cast<float>(facts[row].length));
     }
   }
+  m_rows.resize(rows);
 }
 
 Coverage WordScores::coverage(Row row) const {
