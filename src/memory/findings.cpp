@@ -22,7 +22,7 @@ std::vector<Finding> find_overlaps(Session& session, const Memory& memory, const
                                                          .meaning = meaning,
                                                          .limit = k_judged + 1,
                                                          .now = session.now(),
-                                                         .spelling = Spelling::as_typed,
+                                                         .wording = Wording::memory,
                                                          .retired = Retired::ignored});
   std::vector<Finding> findings;
   for (Hit& hit : result.hits) {

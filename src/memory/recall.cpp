@@ -61,7 +61,7 @@ Recollection recall(Session& session, const RecallRequest& request) {
                              .limit = request.limit,
                              .now = session.now(),
                              .folder = folder,
-                             .spelling = request.spelling};
+                             .wording = request.wording};
   Recollection found;
   if (request.all_projects && request.scope != Scope::global) {
     const auto& own = session.target().project;

@@ -15,7 +15,7 @@ struct RecallRequest {
   bool all_projects = false;
   size_t limit = 10;
   size_t passage_bytes = 400;
-  Spelling spelling = Spelling::corrected;
+  Wording wording = Wording::question;
 };
 
 struct Recalled {

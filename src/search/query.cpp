@@ -10,6 +10,7 @@ namespace lumen {
 namespace {
 
 constexpr size_t k_most_terms = 48;
+constexpr size_t k_most_terms_of_a_memory = 20;
 constexpr size_t k_most_terms_weighed = 256;
 constexpr size_t k_most_corrections_tried = 4;
 
@@ -121,15 +122,15 @@ bool may_be_misspelt(const Word& word) {
 
 } // namespace
 
-Query look_up(std::string_view text, std::span<Index* const> indexes, Spelling spelling) {
+Query look_up(std::string_view text, std::span<Index* const> indexes, Wording wording) {
   const Lookup lookup(indexes);
   std::vector<Word> words = distinct_words(text);
-  keep_most_telling(words, k_most_terms_weighed,
+  keep_most_telling(words, wording == Wording::memory ? k_most_terms_of_a_memory : k_most_terms_weighed,
                     [](const Word& word) { return static_cast<double>(std::min<size_t>(word.word.size(), 8)); });
   keep_most_telling(words, k_most_terms, [&](const Word& word) { return lookup.estimate_idf(word); });
 
   Query query;
-  size_t corrections_left = spelling == Spelling::corrected ? k_most_corrections_tried : 0;
+  size_t corrections_left = wording == Wording::question ? k_most_corrections_tried : 0;
   for (const Word& word : words) {
     QueryTerm term = lookup.find(word.term);
     if (Lookup::count_of(term) == 0 && corrections_left > 0 && may_be_misspelt(word)) {

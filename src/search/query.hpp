@@ -16,7 +16,11 @@ struct Correction {
   std::string stored;
 };
 
-enum class Spelling { as_typed, corrected };
+enum class Wording {
+  question, // Every word may matter, and some may be misspelt.
+  prompt,   // The same, but a guess at a spelling is not worth a wrong hint.
+  memory,   // A text to find others like, on the path of every save. Its most prominent words will do.
+};
 
 // The words of a query, looked up. Counts are taken over all the indexes, so that their scores compare.
 struct Query {
@@ -27,6 +31,6 @@ struct Query {
 };
 
 // Drops stop words unless nothing else is left, and keeps only the most telling words of a long text.
-Query look_up(std::string_view text, std::span<Index* const> indexes, Spelling spelling);
+Query look_up(std::string_view text, std::span<Index* const> indexes, Wording wording);
 
 } // namespace lumen

@@ -55,7 +55,7 @@ public:
       index->catch_up();
       m_selections.emplace_back(*index, request.filter, request.now);
     }
-    m_result.query = look_up(request.text, indexes, request.spelling);
+    m_result.query = look_up(request.text, indexes, request.wording);
     for (size_t source = 0; source < indexes.size(); ++source) {
       m_scores.emplace_back(m_result.query, indexes, source);
       add_candidates(source);

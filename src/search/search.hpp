@@ -28,7 +28,7 @@ struct SearchRequest {
   size_t limit = 10;
   Time now{};
   std::string_view folder; // Memories saved from here win near-ties.
-  Spelling spelling = Spelling::corrected;
+  Wording wording = Wording::question;
   Retired retired = Retired::followed;
 };
 

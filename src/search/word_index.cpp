@@ -12,11 +12,13 @@ namespace {
 
 constexpr std::array<float, 3> k_column_weights{2, 2, 1}; // title, tags, content
 constexpr size_t k_most_kept_postings = size_t{1} << 20U;
+constexpr size_t k_short_list = 48;
 constexpr const char* k_walk_type = "lumen_walk";
 
 struct Walk {
   Postings postings;
   size_t most;
+  bool is_done = false;
 };
 
 // Exceptions must not pass through SQLite's C frames.
@@ -41,16 +43,25 @@ int add_posting(const Fts5ExtensionApi* api, Fts5Context* context, void* data) {
   return as_sqlite_code([&] {
     auto& walk = *static_cast<Walk*>(data);
     walk.postings.push_back({static_cast<Row>(api->xRowid(context)), frequency});
-    return walk.postings.size() < walk.most ? SQLITE_OK : SQLITE_DONE;
+    walk.is_done = walk.is_done || walk.postings.size() >= walk.most;
+    return walk.is_done ? SQLITE_DONE : SQLITE_OK;
   });
 }
 
-// Called for the first row that matches, this visits them all without a trip through SQL for each.
+// Called for each row that matches. Once a list proves long, it is quicker to look the term up again and visit all
+// its rows without a trip through SQL for each.
 void walk_postings(const Fts5ExtensionApi* api, Fts5Context* context, sqlite3_context* result, int count,
                    sqlite3_value** values) {
-  void* walk = count == 1 ? sqlite3_value_pointer(values[0], k_walk_type) : nullptr;
-  const int code = walk == nullptr ? SQLITE_MISUSE : api->xQueryPhrase(context, 0, walk, add_posting);
-  if (code != SQLITE_OK) {
+  auto* walk = static_cast<Walk*>(count == 1 ? sqlite3_value_pointer(values[0], k_walk_type) : nullptr);
+  int code = SQLITE_MISUSE;
+  if (walk != nullptr && walk->postings.size() < k_short_list) {
+    code = add_posting(api, context, walk);
+  } else if (walk != nullptr) {
+    walk->postings.clear();
+    code = api->xQueryPhrase(context, 0, walk, add_posting);
+    walk->is_done = true;
+  }
+  if (code != SQLITE_OK && code != SQLITE_DONE) {
     sqlite3_result_error_code(result, code);
   }
 }
@@ -154,7 +165,8 @@ Postings WordIndex::walk(const std::string& term, size_t most) {
   SqlStatement statement = m_database.query("SELECT walk_postings(words, ?) FROM words WHERE words MATCH ?");
   statement.bind_pointer(&walk, k_walk_type);
   statement.bind('"' + replace_all(term, "\"", "\"\"") + '"');
-  statement.step();
+  while (!walk.is_done && statement.step()) {
+  }
   return std::move(walk.postings);
 }
 
@@ -177,15 +189,14 @@ void WordIndex::forget_postings() {
 }
 
 double WordIndex::estimate_count(const std::string& term, size_t row_count) {
-  constexpr size_t sample_size = 48;
-  const Postings sample = walk(term, sample_size);
-  if (sample.size() < sample_size) {
+  const Postings sample = walk(term, k_short_list);
+  if (sample.size() < k_short_list) {
     const auto count = static_cast<double>(sample.size());
     m_kept_size += sample.size() + 16;
     m_kept[term] = std::make_shared<const Postings>(sample);
     return count;
   }
-  return static_cast<double>(sample_size * row_count) / sample.back().row;
+  return static_cast<double>(k_short_list * row_count) / sample.back().row;
 }
 
 std::vector<std::string> WordIndex::near_spellings(const std::string& word) {
