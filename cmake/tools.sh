@@ -3,7 +3,7 @@
 
 user_path=$PATH
 jobs=$(getconf _NPROCESSORS_ONLN)
-cmake_options=(-DLUMEN_WARNINGS_AS_ERRORS=ON)
+cmake_options=(-DLUMEN_WARNINGS_AS_ERRORS=OFF)
 conda=$(command -v micromamba || command -v conda || true)
 
 has() { command -v "$1" >/dev/null; }
@@ -15,6 +15,13 @@ once() {
   local folder=$1
   shift
   [ ! -e "$folder/.done" ] || return 0
+  # The link names the process that is at work in the folder.
+  mkdir -p "$cache"
+  until ln -s $$ "$folder.lock" 2>/dev/null; do
+    kill -0 "$(readlink "$folder.lock")" 2>/dev/null || rm -f "$folder.lock"
+    sleep 1
+    [ ! -e "$folder/.done" ] || return 0
+  done
   echo "Preparing $folder" >&2
   rm -rf "$folder"
   mkdir -p "$folder"
@@ -23,6 +30,7 @@ once() {
     "$@"
   ) >&2
   touch "$folder/.done"
+  rm -f "$folder.lock"
 }
 
 create_environment() {
@@ -87,6 +95,8 @@ prepare_build_tools() {
     fi
     cmake_options+=("-DCMAKE_PREFIX_PATH=$prefixes")
     if [ "$(uname)" = Linux ]; then
+      # Only for the pinned compiler: another may warn of things that this one does not.
+      cmake_options+=(-DLUMEN_WARNINGS_AS_ERRORS=ON)
       cmake_options+=("-DCMAKE_C_COMPILER=$tools/env/bin/gcc" "-DCMAKE_CXX_COMPILER=$tools/env/bin/g++")
     else
       cmake_options+=(-DCMAKE_C_COMPILER=/usr/bin/cc -DCMAKE_CXX_COMPILER=/usr/bin/c++)
@@ -96,8 +106,7 @@ prepare_build_tools() {
     need cmake cmake cmake
     need ninja ninja-build ninja
     need ccache ccache ccache
-    # Whichever compiler the system has may warn of things that the pinned one does not.
-    cmake_options=(-DLUMEN_FETCH_ALL=ON)
+    cmake_options+=(-DLUMEN_FETCH_ALL=ON)
   fi
   cmake_options+=(-DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
   export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1

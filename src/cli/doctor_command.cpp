@@ -84,7 +84,7 @@ int run_doctor(Invocation& invocation) {
   }
   print(invocation.form == Form::json
             ? pretty_json({{"ok", failures == 0}, {"checks", std::move(entries)}})
-            : text + (failures == 0 ? "All is well." : count_of(failures, "check", "checks") + " failed."));
+            : text + (failures == 0 ? "No check failed." : count_of(failures, "check", "checks") + " failed."));
   return failures == 0 ? 0 : 1;
 }
 

@@ -53,10 +53,9 @@ std::vector<Recalled> hints_for(Session& session, std::string_view prompt, std::
   std::vector<Recalled> hints;
   if (session.settings().hints) {
     const std::string query = as_query(prompt);
-    hints = recall(session,
-                   {.query = query, .limit = k_most_hints, .passage_bytes = k_hint_bytes, .wording = Wording::prompt})
-                .hits;
+    hints = recall(session, {.query = query, .passage_bytes = k_hint_bytes, .wording = Wording::prompt}).hits;
     std::erase_if(hints, [](const Recalled& hint) { return hint.hit.fit < Fit::clear; });
+    hints.resize(std::min(hints.size(), k_most_hints));
   }
   with_record(session, conversation, [&](GivenRecord& given) {
     given.remove(k_fresh_reset);

@@ -30,6 +30,18 @@ void search_in(std::span<const CollectionPtr> collections, const SearchRequest& 
   }
 }
 
+CollectionPtr open_other(Session& session, const Project& project, Recollection& into) {
+  try {
+    return session.library().open(project);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::moved) {
+      throw;
+    }
+    into.unreadable.push_back(fill("project {}: {}", project.name, error.what()));
+    return nullptr;
+  }
+}
+
 struct Listed {
   SortKey key;
   size_t source;
@@ -66,7 +78,7 @@ Recollection recall(Session& session, const RecallRequest& request) {
   if (request.all_projects && request.scope != Scope::global) {
     const auto& own = session.target().project;
     for (const Project& project : session.library().projects().all()) {
-      if (CollectionPtr other = own && own->id == project.id ? nullptr : session.library().open(project)) {
+      if (CollectionPtr other = own && own->id == project.id ? nullptr : open_other(session, project, found)) {
         if (collections.size() == k_stores_at_once) {
           search_in(std::exchange(collections, {}), search, request.passage_bytes, found);
         }

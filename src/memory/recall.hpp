@@ -28,6 +28,7 @@ struct Recollection {
   std::vector<Recalled> hits; // Best first, and only those that fit.
   std::optional<Recalled> expired;
   std::vector<Correction> corrections;
+  std::vector<std::string> unreadable; // Why other projects were left out of a search of all.
 };
 
 Recollection recall(Session& session, const RecallRequest& request);

@@ -17,6 +17,9 @@ constexpr auto k_idle_after = 100ms;
 // How often an idle server looks for vectors that another process left pending. A look is one small query a store.
 constexpr auto k_look_interval = 3s;
 
+// On a full disk, the same vectors would otherwise be computed again at every look.
+constexpr auto k_rest_after_failure = 5min;
+
 constexpr size_t k_jobs_at_once = 16;
 constexpr size_t k_most_held_calls = 5000;
 
@@ -118,7 +121,7 @@ bool Upkeep::wait_until_idle(std::unique_lock<std::mutex>& lock) {
 // Returns whether there may be more to do.
 bool Upkeep::fill_some(std::unique_lock<std::mutex>& lock, const CollectionPtr& collection) {
   std::vector<VectorJob> jobs = pending_jobs(*collection, VectorIndex::End::newest, k_jobs_at_once);
-  if (jobs.empty()) {
+  if (jobs.empty() || steady_clock::now() < m_no_vectors_before) {
     return false;
   }
   const FileLock only_filler(vector_lock_file(*collection));
@@ -142,6 +145,9 @@ bool Upkeep::fill_some(std::unique_lock<std::mutex>& lock, const CollectionPtr& 
   Attempt finished = Attempt::busy;
   while ((finished = attempt(finish)) == Attempt::busy && wait_until_idle(lock)) {
     m_wake.wait_for(lock, k_idle_after);
+  }
+  if (finished == Attempt::failed) {
+    m_no_vectors_before = steady_clock::now() + k_rest_after_failure;
   }
   return finished == Attempt::done;
 }

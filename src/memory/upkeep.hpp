@@ -48,6 +48,7 @@ private:
   std::map<std::string, std::unordered_map<Row, Access>> m_accesses; // By project id, as in Session.
   std::vector<CallRecord> m_calls;
   std::optional<Instant> m_flush_due;
+  Instant m_no_vectors_before;
   std::atomic<Instant> m_last_call{std::chrono::steady_clock::now()};
   bool m_is_stopping = false;
   std::condition_variable m_wake;

@@ -55,12 +55,18 @@ Json execute_recall(Session& session, const Arguments& arguments) {
   Json& hits = result["hits"] = Json::array();
   for (const Recalled& recalled : found.hits) {
     hits.push_back(hit_of(recalled, arguments.flag("explain")));
+    const auto& own = session.target().project;
+    if (recalled.project && recalled.project->name == session.target().name() &&
+        (!own || own->id != recalled.project->id)) {
+      hits.back()["namesake"] = recalled.project->id;
+    }
   }
   const size_t left_out = session.caller().is_agent() ? fit_summaries(hits, k_entry_bytes) : 0;
   for (const Recalled& shown : std::span(found.hits).first(hits.size())) {
     session.note_use(shown.project, shown.hit.memory);
   }
   result["left_out"] = left_out;
+  result["unreadable"] = found.unreadable;
   result["scopes"] = scopes_read(session, scope);
   result["corrections"] = Json::object();
   for (const auto& [typed, stored] : found.corrections) {
@@ -74,6 +80,9 @@ Json execute_recall(Session& session, const Arguments& arguments) {
 
 std::string render_hit(const Json& hit, std::string_view project) {
   std::vector<std::string> remarks;
+  if (hit.contains("namesake")) {
+    remarks.push_back(fill("another project of this name, {}", string_at(hit, "namesake")));
+  }
   if (hit["weak"] == true) {
     remarks.emplace_back("weak match");
   }
@@ -111,6 +120,9 @@ std::string render_recall(const Json& result, const Arguments& arguments, const 
   if (const Json& expired = result["expired"]; !expired.is_null()) {
     text += fill("\nThe best match, {}, expired on {} and is left out.", string_at(expired, "id"),
                  string_at(expired, "expires_at").substr(0, 10));
+  }
+  if (const Json& unreadable = result["unreadable"]; !unreadable.empty()) {
+    text += "\nNot searched: " + shorten(one_line(join(unreadable.get<std::vector<std::string>>(), "; ")), 300);
   }
   if (result["left_out"] != 0) {
     text += fill("\n{} more did not fit this reply; narrow the query.", result["left_out"].get<size_t>());

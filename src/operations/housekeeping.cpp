@@ -120,22 +120,32 @@ Json execute_reindex(Session& session, const Arguments& arguments) {
   }
   size_t stores = 0;
   size_t vectors = 0;
+  std::vector<std::string> failures;
   for (const auto& owner : owners) {
-    if (const CollectionPtr collection = session.library().open(owner)) {
-      session.caller().progress("Indexing " + place_name(*collection), stores++, owners.size());
-      collection->index.rebuild();
-      if (session.settings().meaning && !arguments.flag("no_vectors")) {
-        vectors += fill_vectors(*collection, session.caller().progress);
+    try {
+      if (const CollectionPtr collection = session.library().open(owner)) {
+        session.caller().progress("Indexing " + place_name(*collection), stores, owners.size());
+        collection->index.rebuild();
+        ++stores;
+        if (session.settings().meaning && !arguments.flag("no_vectors")) {
+          vectors += fill_vectors(*collection, session.caller().progress);
+        }
       }
+    } catch (const Error& error) {
+      failures.emplace_back(error.what());
     }
+  }
+  if (!failures.empty()) {
+    fail(ErrorCode::damaged, "rebuilt {}, but not all: {}", count_of(stores, "store", "stores"), join(failures, "; "));
   }
   return {{"stores", stores}, {"vectors", vectors}};
 }
 
 std::string render_reindex(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
-  return fill("Rebuilt the index of {}, with vectors for {}.",
-              count_of(result["stores"].get<size_t>(), "store", "stores"),
-              count_of(result["vectors"].get<size_t>(), "memory", "memories"));
+  const auto vectors = result["vectors"].get<size_t>();
+  return fill("Rebuilt the index of {}{}.", count_of(result["stores"].get<size_t>(), "store", "stores"),
+              vectors > 0 ? ", with vectors for " + count_of(vectors, "memory", "memories")
+                          : ". Vectors are left to a server that runs with meaning on");
 }
 
 } // namespace

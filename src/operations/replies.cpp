@@ -21,9 +21,21 @@ std::string passage_line(const Json& summary) {
   return passage.empty() || (passage == title && title.size() <= k_title_bytes) ? "" : fill("\n  > {}", passage);
 }
 
-std::string advice(const Json& finding, std::string_view saved_id, const Caller& caller) {
+std::string advice(const Json& finding, std::string_view saved_id, std::string_view scope, const Caller& caller) {
   const std::string_view relation = string_at(finding, "relation");
   const std::string_view older = string_at(finding, "id");
+  if (relation != "duplicate" && string_at(finding, "scope") != scope) {
+    return fill(
+        "{} is in another scope, so it cannot be superseded from here. If it is wrong everywhere, edit or forget it.",
+        older);
+  }
+  // Superseding would retire all else that it says.
+  if (relation != "duplicate" && member(finding, "says_more") == true) {
+    return caller.is_agent() ? fill("{} says much else; if that passage is out of date, replace it with "
+                                    "update_memory's old_text and new_text.",
+                                    older)
+                             : fill("It says much else; if that passage is out of date: lumen edit {}", older);
+  }
   if (saved_id.empty()) {
     return relation == "duplicate" ? "It is stored already; to add to it, use update_memory."
                                    : fill("If the new memory replaces {0}, call remember with supersedes \"{0}\"; if "
@@ -125,18 +137,20 @@ size_t fit_summaries(Json& summaries, size_t bytes) {
   return dropped;
 }
 
-Json findings_of(std::span<const Finding> findings) {
+Json findings_of(std::span<const Finding> findings, const Memory& newer) {
   Json list = Json::array();
   for (const Finding& finding : findings) {
     Json& entry = list.emplace_back(summary_of(finding.older.memory, finding.older.collection->project));
     entry["relation"] = k_relation_names.at(static_cast<size_t>(finding.relation));
     entry["reason"] = finding.reason;
     entry["passage"] = finding.passage;
+    entry["says_more"] = finding.older.memory.content.size() > 2 * newer.content.size() + 300;
   }
   return list;
 }
 
-std::string render_findings(const Json& findings, std::string_view saved_id, const Caller& caller) {
+std::string render_findings(const Json& findings, std::string_view saved_id, std::string_view scope,
+                            const Caller& caller) {
   std::string text;
   for (const Json& finding : findings) {
     const std::string_view reason = string_at(finding, "reason");
@@ -145,7 +159,7 @@ std::string render_findings(const Json& findings, std::string_view saved_id, con
                  string_at(finding, "updated_at").substr(0, 10), member(finding, "project").is_null() ? ", global" : "",
                  passage_line(finding));
   }
-  return findings.empty() ? "" : text + "\n" + advice(findings.front(), saved_id, caller);
+  return findings.empty() ? "" : text + "\n" + advice(findings.front(), saved_id, scope, caller);
 }
 
 std::string place_of(const Json& summary) {

@@ -34,10 +34,12 @@ std::string render_summary(const Json& summary, std::string_view project, std::s
 // Drops the last summaries until their rendering fits `bytes`, and returns how many that was.
 size_t fit_summaries(Json& summaries, size_t bytes);
 
-Json findings_of(std::span<const Finding> findings);
+Json findings_of(std::span<const Finding> findings, const Memory& newer);
 
-// A line for each finding, then how to resolve them. `saved_id` is empty if the new memory is not saved.
-std::string render_findings(const Json& findings, std::string_view saved_id, const Caller& caller);
+// A line for each finding, then how to resolve them. `saved_id` is empty if the new memory is not saved; `scope` is the
+// one it is or would be in.
+std::string render_findings(const Json& findings, std::string_view saved_id, std::string_view scope,
+                            const Caller& caller);
 
 // "project shop" or "global memory", for a summary.
 std::string place_of(const Json& summary);

@@ -40,7 +40,7 @@ Json execute_remember(Session& session, const Arguments& arguments) {
   result["findings"] = Json::array();
   // The memory is on disk by now, and the reply must say so whatever else fails.
   try {
-    result["findings"] = findings_of(find_overlaps(session, memory, saved.meaning));
+    result["findings"] = findings_of(find_overlaps(session, memory, saved.meaning), memory);
   } catch (const Error& error) {
     result["findings_error"] = error.what();
   }
@@ -71,7 +71,7 @@ std::string render_remember(const Json& result, const Arguments& /*arguments*/, 
   if (result.contains("findings_error")) {
     text += fill("\nIt could not be checked for conflicts: {}", one_line(string_at(result, "findings_error")));
   }
-  return text + render_findings(result["findings"], id, caller);
+  return text + render_findings(result["findings"], id, string_at(memory, "scope"), caller);
 }
 
 Json execute_check(Session& session, const Arguments& arguments) {
@@ -83,7 +83,7 @@ Json execute_check(Session& session, const Arguments& arguments) {
   for (const Finding& finding : findings) {
     session.touched.push_back(finding.older.memory.id);
   }
-  return {{"findings", findings_of(findings)}, {"scopes", scopes_read(session, std::nullopt)}};
+  return {{"findings", findings_of(findings, memory)}, {"scopes", scopes_read(session, std::nullopt)}};
 }
 
 std::string render_check(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
@@ -91,7 +91,9 @@ std::string render_check(const Json& result, const Arguments& /*arguments*/, con
   return fill("{} in {}. Nothing was saved.{}{}",
               findings.empty() ? "No overlapping memory"
                                : count_of(findings.size(), "overlapping memory", "overlapping memories"),
-              render_scopes(result), render_findings(findings, "", caller), render_missing_project(result, caller));
+              render_scopes(result),
+              render_findings(findings, "", result["project"].is_null() ? "global" : "project", caller),
+              render_missing_project(result, caller));
 }
 
 } // namespace

@@ -129,35 +129,44 @@ bool ProjectDirectory::knows_folder(const Path& folder) {
 }
 
 // Whether what is now in a project's folder is that project still, and no unrelated clone.
-bool ProjectDirectory::continues(const Project& project, const Workspace& workspace) const {
+bool ProjectDirectory::continues(const Project& project, const Workspace& workspace) {
   if (has_identity_of(project, workspace) || has_alias(project, AliasKind::remote, workspace.remote)) {
     return true;
   }
   if (has_root_commit(project)) {
-    return workspace.repository && holds_commit(*workspace.repository, project.root_commit, m_environment);
+    return !held_root(workspace, {project.root_commit}).empty();
   }
   return workspace.remote.empty() || project.values_of(AliasKind::remote).empty();
 }
 
+// A repository that is in no project yet asks this on every call, so the answers are kept.
+std::string ProjectDirectory::held_root(const Workspace& workspace, const std::vector<std::string>& roots) {
+  if (!workspace.repository || roots.empty()) {
+    return "";
+  }
+  const std::string question =
+      join(roots, " ") + workspace.identity + read_head(*workspace.repository).commit + to_utf8(workspace.root);
+  if (!m_held_roots.contains(question)) {
+    m_held_roots.emplace(question, first_held(*workspace.repository, roots, m_environment));
+  }
+  return m_held_roots.at(question);
+}
+
 std::optional<Project> ProjectDirectory::match_moved(const Workspace& workspace) {
-  std::optional<std::string> root_commit;
-  std::optional<Project> rejoined;
+  std::vector<Project> homeless;
+  std::vector<std::string> roots;
   for (Project& project : m_catalog->all()) {
     if (has_identity_of(project, workspace)) {
       return std::move(project);
     }
     const auto is_there = [](const std::string& folder) { return path_exists(to_path(folder)); };
-    if (workspace.repository && has_root_commit(project) &&
-        std::ranges::none_of(project.values_of(AliasKind::folder), is_there)) {
-      if (!root_commit) {
-        root_commit = find_root_commit(*workspace.repository, m_environment);
-      }
-      if (root_commit == project.root_commit) {
-        rejoined = std::move(project);
-      }
+    if (has_root_commit(project) && std::ranges::none_of(project.values_of(AliasKind::folder), is_there)) {
+      roots.push_back(project.root_commit);
+      homeless.push_back(std::move(project));
     }
   }
-  return rejoined;
+  const auto rejoined = std::ranges::find(homeless, held_root(workspace, roots), &Project::root_commit);
+  return rejoined == homeless.end() ? std::nullopt : std::optional(std::move(*rejoined));
 }
 
 std::optional<Project> ProjectDirectory::match(const Workspace& workspace) {

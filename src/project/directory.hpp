@@ -37,13 +37,15 @@ private:
   Catalog& catalog();
   void adopt_stores();
   std::optional<Project> match(const Workspace& workspace);
-  bool continues(const Project& project, const Workspace& workspace) const;
+  bool continues(const Project& project, const Workspace& workspace);
+  std::string held_root(const Workspace& workspace, const std::vector<std::string>& roots);
   std::optional<Project> match_moved(const Workspace& workspace);
   Project learn(Project project, const Workspace& workspace);
 
   Path m_data_dir;
   Environment m_environment;
   std::unique_ptr<Catalog> m_catalog;
+  std::map<std::string, std::string> m_held_roots;
 };
 
 // Gives the project this name. It is still found by its former ones.

@@ -53,14 +53,14 @@ std::string config_value(std::string_view text) {
 }
 
 std::optional<std::string> run_git(const Repository& repository, std::vector<std::string> arguments,
-                                   Environment environment) {
+                                   Environment environment, std::string_view input = "") {
   std::erase_if(environment.variables, [](const auto& variable) { return variable.first.starts_with("GIT_"); });
   // A partial clone would go to the network for a commit that it lacks.
   environment.variables.insert({{"GIT_NO_LAZY_FETCH", "1"}, {"GIT_ALLOW_PROTOCOL", "none"}});
   environment.working_folder = repository.git_folder;
   arguments.insert(arguments.begin(), {"git", "--git-dir=."});
   try {
-    const ProcessResult result = run_process(arguments, environment, "", std::chrono::seconds(2));
+    const ProcessResult result = run_process(arguments, environment, input, std::chrono::seconds(2));
     return result.status == 0 ? std::optional<std::string>(trim(result.output)) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
@@ -156,8 +156,13 @@ std::string find_root_commit(const Repository& repository, const Environment& en
   return root && is_hash(*root) ? *root : "-";
 }
 
-bool holds_commit(const Repository& repository, const std::string& commit, const Environment& environment) {
-  return is_hash(commit) && run_git(repository, {"cat-file", "-e", commit}, environment);
+std::string first_held(const Repository& repository, std::span<const std::string> commits,
+                       const Environment& environment) {
+  const std::string kinds =
+      run_git(repository, {"cat-file", "--batch-check"}, environment, join(commits, "\n") + "\n").value_or("");
+  const auto held = std::ranges::find_if(
+      commits, [&](const std::string& commit) { return kinds.find(commit + " commit ") != std::string::npos; });
+  return held == commits.end() ? "" : *held;
 }
 
 } // namespace lumen

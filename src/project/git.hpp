@@ -2,6 +2,8 @@
 
 #include "base/environment.hpp"
 
+#include <span>
+
 // What Lumen needs to know of a git repository. Only the two functions that take an Environment run git.
 namespace lumen {
 
@@ -33,6 +35,8 @@ std::string normalise_remote(std::string_view address, const Path& base);
 // Empty before the first commit, and "-" if it cannot be had: git is missing or slow, or the clone is shallow.
 std::string find_root_commit(const Repository& repository, const Environment& environment);
 
-bool holds_commit(const Repository& repository, const std::string& commit, const Environment& environment);
+// The first of the commits that the repository has, or "". Unlike the above, this does not walk the history.
+std::string first_held(const Repository& repository, std::span<const std::string> commits,
+                       const Environment& environment);
 
 } // namespace lumen

@@ -12,23 +12,34 @@ namespace {
 constexpr size_t k_most_terms = 48;
 constexpr size_t k_most_terms_of_a_memory = 20;
 constexpr size_t k_most_terms_weighed = 256;
+constexpr size_t k_rare = 3;
 constexpr size_t k_most_corrections_tried = 4;
 
 struct Word {
   std::string word;
   std::string term;
   WordToken::Kind kind;
+  bool is_identifier;
   size_t count = 0;
   double telling = 0;
 };
 
-std::vector<Word> distinct_words(std::string_view text) {
+// "follow-up" and "2026-11-05" are no identifiers.
+bool is_identifier(const WordToken& token, std::string_view as_written) {
+  const bool has_digit = as_written.find_first_of("0123456789") != std::string_view::npos;
+  const bool has_letter = token.word.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string_view::npos;
+  return token.word.size() >= 5 && has_letter &&
+         (has_digit || (token.kind == WordToken::Kind::compound && std::ranges::count(as_written, '-') != 1));
+}
+
+std::vector<Word> distinct_words(std::string_view text, Wording wording) {
   std::vector<Word> words;
   std::unordered_map<std::string, size_t> places;
   tokenize(text, [&](const WordToken& token) {
     const auto [place, is_new] = places.try_emplace(std::string(token.term), words.size());
     if (is_new) {
-      words.push_back({std::string(token.word), std::string(token.term), token.kind});
+      words.push_back({std::string(token.word), std::string(token.term), token.kind,
+                       is_identifier(token, text.substr(token.begin, token.end - token.begin))});
     }
     Word& word = words[place->second];
     ++word.count;
@@ -38,7 +49,7 @@ std::vector<Word> distinct_words(std::string_view text) {
     }
   });
   const auto is_stop = [](const Word& word) { return is_stop_word(word.word); };
-  if (!std::ranges::all_of(words, is_stop)) {
+  if (wording == Wording::prompt || !std::ranges::all_of(words, is_stop)) {
     std::erase_if(words, is_stop);
   }
   return words;
@@ -68,6 +79,8 @@ public:
       m_rows += static_cast<double>(index->row_count());
     }
   }
+
+  double rows() const { return m_rows; }
 
   // 0 for a word that no memory has, since it could find nothing.
   double estimate_idf(const Word& word) const {
@@ -124,12 +137,12 @@ bool may_be_misspelt(const Word& word) {
 
 Query look_up(std::string_view text, std::span<Index* const> indexes, Wording wording) {
   const Lookup lookup(indexes);
-  std::vector<Word> words = distinct_words(text);
+  std::vector<Word> words = distinct_words(text, wording);
   keep_most_telling(words, wording == Wording::memory ? k_most_terms_of_a_memory : k_most_terms_weighed,
                     [](const Word& word) { return static_cast<double>(std::min<size_t>(word.word.size(), 8)); });
   keep_most_telling(words, k_most_terms, [&](const Word& word) { return lookup.estimate_idf(word); });
 
-  Query query;
+  Query query{.memories = static_cast<size_t>(lookup.rows())};
   size_t corrections_left = wording == Wording::question ? k_most_corrections_tried : 0;
   for (const Word& word : words) {
     QueryTerm term = lookup.find(word.term);
@@ -142,6 +155,7 @@ Query look_up(std::string_view text, std::span<Index* const> indexes, Wording wo
     }
     term.is_required = word.kind == WordToken::Kind::word;
     term.idf *= word.kind == WordToken::Kind::letter ? 0.5F : 1;
+    term.is_rare_identifier = word.is_identifier && Lookup::count_of(term) <= k_rare;
     const bool is_found = Lookup::count_of(term) > 0;
     query.required_idf += term.is_required ? term.idf : 0;
     query.total_idf += is_found || term.is_required ? term.idf : 0;

@@ -6,8 +6,9 @@ namespace lumen {
 
 struct QueryTerm {
   std::string term;
-  float idf = 0;                                         // Already scaled down for a term that counts less.
-  bool is_required = true;                               // Whether a memory must have it to have "every word".
+  float idf = 0;                   // Already scaled down for a term that counts less.
+  bool is_required = true;         // Whether a memory must have it to have "every word".
+  bool is_rare_identifier = false; // Such as `maxLineQuantity` or `40P01`, where only a few memories have it.
   std::vector<std::shared_ptr<const Postings>> postings; // For each index.
 };
 
@@ -18,7 +19,7 @@ struct Correction {
 
 enum class Wording {
   question, // Every word may matter, and some may be misspelt.
-  prompt,   // The same, but a guess at a spelling is not worth a wrong hint.
+  prompt,   // The same, but stop words or a guess at a spelling are not worth a wrong hint.
   memory,   // A text to find others like, on the path of every save. Its most prominent words will do.
 };
 
@@ -26,6 +27,7 @@ enum class Wording {
 struct Query {
   std::vector<QueryTerm> terms;
   std::vector<Correction> corrections;
+  size_t memories = 0;    // In all the indexes.
   float total_idf = 0;    // Of the terms that are required or were found.
   float required_idf = 0; // Of those that are required.
 };

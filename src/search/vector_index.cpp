@@ -182,14 +182,22 @@ size_t VectorIndex::pending_count() {
 void VectorIndex::scan(const Head& head, const encoder::SignBits& query, Shortlist& shortlist) {
   m_owners.catch_up(head);
   std::array<uint16_t, PackedTable<Row>::k_block_size> distances{};
+  // A memory's passages lie in a few runs of slots. Each run offers only its best, or one long memory could fill the
+  // whole list.
+  Row owner = 0;
+  float best = 0;
   m_signs.for_each_block(head, [&](size_t block, const auto& signs) {
     encoder::hamming_distances(query, signs, distances);
     for (size_t i = 0; i < distances.size(); ++i) {
       if (const float score = -static_cast<float>(distances[i]); score >= shortlist.bar()) {
-        shortlist.offer(score, m_owners[block * distances.size() + i]);
+        if (const Row row = m_owners[block * distances.size() + i]; row != owner) {
+          shortlist.offer(std::exchange(best, score), std::exchange(owner, row));
+        }
+        best = std::max(best, score);
       }
     }
   });
+  shortlist.offer(best, owner);
 }
 
 std::optional<Closeness> VectorIndex::closeness(Row row, const encoder::PackedVector& query) {

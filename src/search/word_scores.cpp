@@ -51,9 +51,10 @@ WordScores::WordScores(const Query& query, std::span<Index* const> indexes, size
 Coverage WordScores::coverage(Row row) const {
   Coverage coverage;
   for (const QueryTerm& term : m_query.terms) {
-    if (term.is_required && std::ranges::binary_search(*term.postings[m_source], row, {}, &Posting::row)) {
-      ++coverage.words;
-      coverage.share += term.idf / m_query.required_idf;
+    if (std::ranges::binary_search(*term.postings[m_source], row, {}, &Posting::row)) {
+      coverage.words += term.is_required ? 1 : 0;
+      coverage.share += term.is_required ? term.idf / m_query.required_idf : 0;
+      coverage.has_rare_identifier = coverage.has_rare_identifier || term.is_rare_identifier;
     }
   }
   return coverage;

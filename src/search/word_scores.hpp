@@ -8,6 +8,7 @@ namespace lumen {
 struct Coverage {
   size_t words = 0;
   float share = 0; // By their idf.
+  bool has_rare_identifier = false;
 
   bool is_whole() const { return share > 0.999F; }
 };

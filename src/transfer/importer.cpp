@@ -13,7 +13,7 @@ constexpr size_t k_batch_bytes = size_t{1} << 20U;
 constexpr size_t k_most_reported = 100;
 
 // Returns whether the record is new.
-bool store_record(Writer& writer, Record& record) {
+bool store_record(Writer& writer, Record& record, Importer& importer) {
   if (!writer.store().find_by_text(record.memory.title, record.memory.content).empty()) {
     return false;
   }
@@ -21,6 +21,8 @@ bool store_record(Writer& writer, Record& record) {
   const Memory added = writer.add(std::move(record.memory));
   if (old && old->state == State::active) {
     link_successor(writer, *old, added);
+  } else if (!record.supersedes.empty()) {
+    importer.ignore_field("supersedes, where it names no current memory");
   }
   return true;
 }
@@ -65,7 +67,7 @@ void Importer::commit_batch() {
     Writer writer(*collection, m_session.stamp());
     for (Record& record : m_batch) {
       if (record.scope == scope) {
-        const bool is_new = store_record(writer, record);
+        const bool is_new = store_record(writer, record, *this);
         ++(is_new ? m_summary.added : m_summary.already_stored);
         m_summary.added_to_global += is_new && scope == Scope::global ? 1 : 0;
       }

@@ -21,7 +21,7 @@ const connect = (world, file, command, args) =>
 test('doctor passes on a new machine and on a used one, and creates nothing', (t) => {
   const world = new World(t);
   const before = tree(world);
-  assert.match(world.ok(['doctor']), /All is well/);
+  assert.match(world.ok(['doctor']), /No check failed/);
   assert.deepEqual(tree(world), before);
   world.ok(['remember', 'Orders live in Postgres']);
   connect(world, '.cursor/mcp.json', BINARY, ['serve']);

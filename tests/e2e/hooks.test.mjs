@@ -138,3 +138,14 @@ test('after install, Claude Code gets the brief and a hint, and may remember and
   );
   assert.equal(hitsOf(results[1].text)[0], idOf(results[0].text));
 });
+
+test('a rare identifier in a prompt brings its memory, and stop words bring none', (t) => {
+  const world = new World(t);
+  world.ok(['remember', SVG]);
+  const id = idOf(world.ok(['remember', 'It is in the stock update that rows are locked by id, or 40P01 follows']));
+  for (const env of [{}, { LUMEN_MEANING: 'off' }]) {
+    const prompt = (words) => hitsOf(hook(world, 'prompt', { prompt: words }, { env }));
+    assert.deepEqual(prompt('I am getting 40P01 again, can you take a look?'), [id]);
+    assert.deepEqual(prompt('is it in the'), []);
+  }
+});

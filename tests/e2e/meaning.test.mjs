@@ -192,3 +192,37 @@ test('with meaning off, an idle server computes no vector', async (t) => {
   await server.close();
   assert.equal(pending(world), 1);
 });
+
+test('one long memory does not crowd out the others', (t) => {
+  const world = new World(t);
+  const id = idOf(world.ok(['remember', 'Attachments may not exceed ten megabytes']));
+  const entry = (i) => `Upload ${i} reached the maximum upload size. ${'The upload size was checked. '.repeat(5)}`;
+  world.load([{ content: Array.from({ length: 260 }, (_, i) => entry(i)).join('\n\n') }], []);
+  assert.ok(hitsOf(world.ok(['recall', 'maximum upload size'])).includes(id));
+});
+
+test('a small store answers a loose question', (t) => {
+  const world = new World(t);
+  const id = idOf(world.ok(['remember', 'We use pnpm, never npm: npm breaks the workspace links']));
+  assert.deepEqual(hitsOf(world.ok(['recall', 'which package manager'])), [id]);
+});
+
+test('a search of all projects tells namesakes apart, and a damaged store stops neither it nor reindex', (t) => {
+  const world = stocked(t);
+  world.ok(['remember', COUPON], { cwd: world.repo('other/shop') });
+  world.ok(['remember', 'Broken soon'], { cwd: world.repo('broken') });
+  fs.writeFileSync(world.storeFile('broken'), Buffer.alloc(100, 'x'), { flag: 'r+' });
+  const reply = world.ok(['recall', PARAPHRASE, '--all-projects']);
+  assert.match(reply, /coupon.*another project of this name[\s\S]*Not searched: project broken.*damaged/);
+  const reindexed = world.run(['reindex']);
+  assert.equal(reindexed.status, 1);
+  assert.match(reindexed.stderr, /rebuilt 2 stores, but not all.*damaged/);
+});
+
+test('the advice never retires a long memory for one passage, or one of another scope', (t) => {
+  const world = new World(t);
+  const long = idOf(world.ok(['remember', `Upload limit is 10 MB.\n\n${OTHERS.join('\n\n').repeat(3)}`]));
+  assert.match(world.ok(['remember', 'Upload limit is 50 MB']), new RegExp(`lumen edit ${long}`));
+  world.ok(['remember', 'Line width is 100'], { cwd: '.' });
+  assert.match(world.ok(['remember', 'Line width is 120']), /^conflict[\s\S]*in another scope/m);
+});
