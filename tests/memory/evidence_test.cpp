@@ -67,6 +67,7 @@ constexpr Pair k_both_true[] = {
     {"A cohort has at most 30 students.", "A cohort needs 5 students."},
     {"The grader times out after 10 seconds.", "The grader caches results for 60 seconds."},
     {"Issue 12 is fixed.", "Issue 14 is fixed."},
+    {"Fixed bug 123 in checkout", "Fixed bug 456 in checkout"},
     {"We met the auditors on 3 May.", "We met the auditors on 9 June."},
     {"The importer supports CSV.", "The importer supports Parquet."},
     {"The API uses Redis.", "The API uses FastAPI."},
@@ -160,6 +161,13 @@ TEST_CASE("a sentence built another way is a duplicate, unless it adds a name or
     for (const std::string_view opening : {"On Kestrel, ", "For 3 weeks, "}) {
       CHECK(judge_texts(pair.older, std::string(opening).append(pair.newer), 0.95F).relation != Relation::duplicate);
     }
+  }
+}
+
+TEST_CASE("texts that differ only in notation are no duplicates") {
+  for (const Pair& pair : {Pair{"Set retries >= 3", "Set retries <= 3"}, Pair{"Limit is 10 Mb", "Limit is 10 MB"},
+                           Pair{"Service A calls service B", "Service B calls service A"}}) {
+    CHECK(judge_texts(pair.older, pair.newer, 0.98F).relation == Relation::related);
   }
 }
 

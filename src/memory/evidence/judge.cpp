@@ -3,6 +3,7 @@
 #include "memory/evidence/contradiction.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 namespace lumen {
 namespace evidence {
@@ -98,12 +99,34 @@ double dice(const std::vector<size_t>& a, const std::vector<size_t>& b) {
   return 2.0 * static_cast<double>(count_shared(a, b)) / static_cast<double>(std::max<size_t>(a.size() + b.size(), 1));
 }
 
+// What terms lose, in the order written: signs of comparison, the letters in "service A", and the b or B of "Mb".
+std::string notation_of(std::string_view text) {
+  const auto is_letter = [&](size_t at) {
+    return at < text.size() && std::isalpha(static_cast<unsigned char>(text[at])) != 0;
+  };
+  std::string notation;
+  for (size_t at = 1; at < text.size(); ++at) {
+    const char byte = text[at];
+    const bool is_sign = byte == '<' || byte == '>' || text.substr(at, 2) == "!=" || text.substr(at, 2) == "==";
+    const bool is_label = byte >= 'A' && byte <= 'Z' && byte != 'I' && text[at - 1] == ' ' && is_letter(at - 2);
+    const bool is_unit =
+        (byte == 'b' || byte == 'B') && std::string_view("KMGT").find(text[at - 1]) != std::string_view::npos;
+    if (is_sign || ((is_label || is_unit) && !is_letter(at + 1))) {
+      notation += byte;
+    }
+  }
+  return notation;
+}
+
 class Judge {
 public:
   Judge(const Statement& older, const Statement& newer, std::optional<float> cosine)
       : m_older(older, older.content.size() < newer.content.size() ? k_max_claims_of_shorter : k_max_claims_of_longer),
         m_newer(newer, older.content.size() < newer.content.size() ? k_max_claims_of_longer : k_max_claims_of_shorter),
         m_cosine(cosine), m_shared(count_shared(m_older.topic, m_newer.topic)) {
+    const std::string old_notation = notation_of(older.content);
+    const std::string new_notation = notation_of(newer.content);
+    m_differs_in_notation = !old_notation.empty() && !new_notation.empty() && old_notation != new_notation;
     for (const Claim& claim : m_newer.claims) {
       if (const auto alike = most_alike(claim); !alike.empty()) {
         m_matches.push_back(alike[0]);
@@ -121,7 +144,7 @@ public:
     if (auto conflict = find_conflict()) {
       return std::move(*conflict);
     }
-    if (is_duplicate()) {
+    if (is_duplicate() && !m_differs_in_notation) {
       return {Relation::duplicate, "says the same", passage};
     }
     if (m_cosine && *m_cosine >= related_floor()) {
@@ -250,6 +273,7 @@ private:
   Note m_newer;
   std::optional<float> m_cosine;
   size_t m_shared;
+  bool m_differs_in_notation = false;
   std::vector<Match> m_matches; // For each newer claim the older one most like it, best first.
 };
 

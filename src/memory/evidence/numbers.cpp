@@ -46,13 +46,16 @@ bool has_known_neighbour(const Claim& claim, const Term& number, const Claim& ot
                              [&](const Term& term) { return std::abs(&term - &number) == 1 && other.has(term); });
 }
 
+// Stems of things whose number is their name.
+constexpr WordList k_numbered_things{"bug issu ticket pr incid adr step"};
+
 // For two numbers without a unit, the words beside them must say what they count.
 bool count_one_thing(const Comparison& pair, const Term& a, const Term& b) {
   const Term* old_name = pair.older.beside(a, -1);
   const Term* new_name = pair.newer.beside(b, -1);
   if (old_name != nullptr && new_name != nullptr && old_name->key() == new_name->key()) {
     // "Issue 12 is fixed" and "Issue 14 is fixed" are two facts.
-    return old_name->is_name || a.part != Part::subject;
+    return !k_numbered_things.has(old_name->key()) && (old_name->is_name || a.part != Part::subject);
   }
   const Term* old_noun = pair.older.beside(a, 1);
   const Term* new_noun = pair.newer.beside(b, 1);
