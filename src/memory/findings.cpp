@@ -19,7 +19,7 @@ std::vector<Finding> find_overlaps(Session& session, const Memory& memory, const
   const std::vector<CollectionPtr> collections = session.readable();
   const std::string text = memory.title + "\n" + std::string(prefix(memory.content, k_max_query_bytes));
   SearchResult result = search(indexes_of(collections), {.text = text,
-                                                         .meaning = meaning,
+                                                         .meaning = [&meaning] { return meaning; },
                                                          .limit = k_judged + 1,
                                                          .now = session.now(),
                                                          .wording = Wording::memory,

@@ -1,9 +1,11 @@
 #include "memory/recall.hpp"
 
+#include "base/processor.hpp"
 #include "search/excerpt.hpp"
 
 #include <algorithm>
 #include <deque>
+#include <future>
 #include <utility>
 
 namespace lumen {
@@ -11,6 +13,47 @@ namespace {
 
 // Stores that are searched together are open together, and file descriptors are few.
 constexpr size_t k_stores_at_once = 48;
+
+// In a large store, scoring the words takes as long as the model needs for a short query, so each gets a core.
+// Otherwise the model takes both.
+class ComingMeaning {
+public:
+  ComingMeaning(std::string_view query, std::span<const CollectionPtr> collections) {
+    constexpr int64_t large_store = 20000;
+    constexpr size_t short_query = 200;
+    const auto is_large = [](const CollectionPtr& collection) { return collection->store.head().active > large_store; };
+    const bool runs_beside = !query.empty() && query.size() < short_query &&
+                             std::ranges::any_of(collections, is_large) && usable_cores() > 1;
+    std::packaged_task task(
+        [=] { return meaning_of(query, runs_beside ? encoder::Threads::one : encoder::Threads::two); });
+    m_result = task.get_future();
+    if (runs_beside) {
+      // The thread waits to be confined: doing that to one that has ended would confine the caller instead.
+      std::promise<void> confined;
+      m_thread = std::thread([job = std::move(task), may_start = confined.get_future()]() mutable {
+        may_start.wait();
+        job();
+      });
+      confine(m_thread, Cores::others);
+      confined.set_value();
+    } else {
+      task();
+    }
+  }
+  ComingMeaning(const ComingMeaning&) = delete;
+  ComingMeaning& operator=(const ComingMeaning&) = delete;
+  ~ComingMeaning() {
+    if (m_thread.joinable()) {
+      m_thread.join();
+    }
+  }
+
+  std::optional<QueryMeaning> get() const { return m_result.get(); }
+
+private:
+  std::shared_future<std::optional<QueryMeaning>> m_result;
+  std::thread m_thread;
+};
 
 void search_in(std::span<const CollectionPtr> collections, const SearchRequest& request, size_t passage_bytes,
                Recollection& into) {
@@ -67,8 +110,9 @@ Recollection recall(Session& session, const RecallRequest& request) {
     return {};
   }
   const std::string folder = session.subfolder();
+  const ComingMeaning meaning(session.settings().meaning ? request.query : "", collections);
   const SearchRequest search{.text = request.query,
-                             .meaning = session.settings().meaning ? meaning_of(request.query) : std::nullopt,
+                             .meaning = [&meaning] { return meaning.get(); },
                              .filter = request.filter,
                              .limit = request.limit,
                              .now = session.now(),

@@ -116,14 +116,14 @@ PassageVectors encode_passages(std::string_view title, std::string_view content,
   return vectors;
 }
 
-Meaning encode_query(std::string_view text) {
+Meaning encode_query(std::string_view text, encoder::Threads threads) {
   std::vector<Piece> pieces = encoder::word_pieces(text);
   if (pieces.size() > k_passage_pieces) {
     pieces.erase(pieces.begin() + k_passage_pieces / 2, pieces.end() - k_passage_pieces / 2);
   }
   Input input;
   input.add(text, pieces);
-  return input.encode(encoder::Threads::two);
+  return input.encode(threads);
 }
 
 float model_fitness(std::string_view text) {

@@ -41,7 +41,7 @@ PassageVectors encode_passages(std::string_view title, std::string_view content,
                                const std::function<bool(size_t)>& go_on);
 
 // A query that is longer than the model reads is known by its start and its end.
-Meaning encode_query(std::string_view text);
+Meaning encode_query(std::string_view text, encoder::Threads threads);
 
 // How far the model's opinion of a text can be trusted, from 1 for English to 0 for other scripts.
 float model_fitness(std::string_view text);

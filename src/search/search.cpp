@@ -58,12 +58,15 @@ public:
     m_result.query = look_up(request.text, indexes, request.wording);
     for (size_t source = 0; source < indexes.size(); ++source) {
       m_scores.emplace_back(m_result.query, indexes, source);
+    }
+    m_meaning = request.meaning();
+    for (size_t source = 0; source < indexes.size(); ++source) {
       add_candidates(source);
     }
   }
 
   SearchResult finish() && {
-    if (m_request.meaning) {
+    if (m_meaning) {
       add_meaning();
     }
     sort_candidates();
@@ -82,7 +85,7 @@ public:
     }
     std::ranges::stable_sort(hits, std::greater(), &Hit::score);
     hits.resize(std::min(hits.size(), m_request.limit));
-    judge_fits(m_result, m_request.meaning ? m_request.meaning->fitness : 0);
+    judge_fits(m_result, m_meaning ? m_meaning->fitness : 0);
     return std::move(m_result);
   }
 
@@ -102,10 +105,10 @@ private:
       }
     }
     by_words.move_rows_to(rows);
-    if (m_request.meaning) {
+    if (m_meaning) {
       // Sign bits rank roughly, and the more rows there are, the more come between the right ones.
       Shortlist by_meaning(selection, count + static_cast<size_t>(std::sqrt(index.row_count()) / 3));
-      index.vectors().scan(index.caught_up_to(), encoder::sign_bits(m_request.meaning->whole), by_meaning);
+      index.vectors().scan(index.caught_up_to(), encoder::sign_bits(m_meaning->whole), by_meaning);
       by_meaning.move_rows_to(rows);
     }
     std::ranges::sort(rows);
@@ -124,7 +127,7 @@ private:
   }
 
   void add_meaning() {
-    const QueryMeaning& query = *m_request.meaning;
+    const QueryMeaning& query = *m_meaning;
     const encoder::PackedVector packed = encoder::pack(query.whole);
     for (Candidate& candidate : m_candidates) {
       candidate.closeness = m_indexes[candidate.source]->vectors().closeness(candidate.row, packed);
@@ -202,15 +205,16 @@ private:
   std::deque<ReadTransaction> m_transactions;
   std::vector<Selection> m_selections;
   std::vector<WordScores> m_scores;
+  std::optional<QueryMeaning> m_meaning;
   std::vector<Candidate> m_candidates;
   SearchResult m_result;
 };
 
 } // namespace
 
-std::optional<QueryMeaning> meaning_of(std::string_view query) {
+std::optional<QueryMeaning> meaning_of(std::string_view query, encoder::Threads threads) {
   const float fitness = model_fitness(query);
-  return fitness > 0 ? std::optional(QueryMeaning{encode_query(query), fitness}) : std::nullopt;
+  return fitness > 0 ? std::optional(QueryMeaning{encode_query(query, threads), fitness}) : std::nullopt;
 }
 
 std::optional<QueryMeaning> meaning_of(const Memory& memory, const PassageVectors& vectors) {

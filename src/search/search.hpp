@@ -10,7 +10,7 @@ struct QueryMeaning : Meaning {
 };
 
 // Absent where the model would be of no help.
-std::optional<QueryMeaning> meaning_of(std::string_view query);
+std::optional<QueryMeaning> meaning_of(std::string_view query, encoder::Threads threads);
 
 // For a search whose query is a memory that has been encoded already.
 std::optional<QueryMeaning> meaning_of(const Memory& memory, const PassageVectors& vectors);
@@ -23,7 +23,8 @@ enum class Retired { followed, ignored };
 
 struct SearchRequest {
   std::string_view text;
-  std::optional<QueryMeaning> meaning; // Without it, words alone decide.
+  // Called once the words are scored, so that it can be computed meanwhile. Without one, words alone decide.
+  std::function<std::optional<QueryMeaning>()> meaning = [] { return std::nullopt; };
   Filter filter;
   size_t limit = 10;
   Time now{};

@@ -226,3 +226,11 @@ test('the advice never retires a long memory for one passage, or one of another 
   world.ok(['remember', 'Line width is 100'], { cwd: '.' });
   assert.match(world.ok(['remember', 'Line width is 120']), /^conflict[\s\S]*in another scope/m);
 });
+
+test('in a large store, where the query is encoded beside the word search, meaning still finds a memory', (t) => {
+  const world = new World(t);
+  world.load(Array.from({ length: 20001 }, (_, i) => ({ content: `Entry ${i}` })));
+  const id = idOf(world.ok(['remember', COUPON]));
+  assert.equal(first(world, PARAPHRASE).id, id);
+  assert.equal(first(world, '再起動'), undefined);
+});
