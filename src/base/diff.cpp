@@ -117,7 +117,7 @@ void write_line(std::string& diff, char mark, std::string_view line) {
 }
 
 std::string range_text(size_t begin, size_t end) {
-  return end == begin + 1 ? fill("{}", end) : fill("{},{}", end == begin ? begin : begin + 1, end - begin);
+  return end == begin + 1 ? formatted("{}", end) : formatted("{},{}", end == begin ? begin : begin + 1, end - begin);
 }
 
 } // namespace
@@ -135,8 +135,8 @@ std::string unified_diff(std::string_view before, std::string_view after, DiffDe
     }
     const size_t lead = std::min(context, first->old_begin);
     const size_t trail = std::min(context, a.size() - last->old_end);
-    diff += fill("@@ -{} +{} @@\n", range_text(first->old_begin - lead, last->old_end + trail),
-                 range_text(first->new_begin - lead, last->new_end + trail));
+    diff += formatted("@@ -{} +{} @@\n", range_text(first->old_begin - lead, last->old_end + trail),
+                      range_text(first->new_begin - lead, last->new_end + trail));
     size_t at = first->old_begin - lead;
     for (; first != last + 1; ++first) {
       const auto [old_begin, old_end, new_begin, new_end] = *first;

@@ -85,12 +85,12 @@ std::string file_identity(const Path& path) {
 #ifdef __APPLE__
   struct stat status{};
   return stat(path.c_str(), &status) == 0
-             ? fill("{}:{}.{}", status.st_ino, status.st_birthtimespec.tv_sec, status.st_birthtimespec.tv_nsec)
+             ? formatted("{}:{}.{}", status.st_ino, status.st_birthtimespec.tv_sec, status.st_birthtimespec.tv_nsec)
              : "";
 #else
   struct statx status{};
   return statx(AT_FDCWD, path.c_str(), 0, STATX_INO | STATX_BTIME, &status) == 0 && (status.stx_mask & STATX_BTIME) != 0
-             ? fill("{}:{}.{}", status.stx_ino, status.stx_btime.tv_sec, status.stx_btime.tv_nsec)
+             ? formatted("{}:{}.{}", status.stx_ino, status.stx_btime.tv_sec, status.stx_btime.tv_nsec)
              : "";
 #endif
 }

@@ -74,8 +74,8 @@ std::string file_identity(const Path& path) {
   const Handle file(open_to_ask(path));
   BY_HANDLE_FILE_INFORMATION info{};
   return file.is_open() && GetFileInformationByHandle(file.get(), &info) != 0
-             ? fill("{}.{}:{}.{}", info.nFileIndexHigh, info.nFileIndexLow, info.ftCreationTime.dwHighDateTime,
-                    info.ftCreationTime.dwLowDateTime)
+             ? formatted("{}.{}:{}.{}", info.nFileIndexHigh, info.nFileIndexLow, info.ftCreationTime.dwHighDateTime,
+                         info.ftCreationTime.dwLowDateTime)
              : "";
 }
 

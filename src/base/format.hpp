@@ -12,7 +12,7 @@ std::string format_arguments(fmt::string_view pattern, fmt::format_args argument
 
 // fmt::format, without the header that takes a second to compile.
 template <typename... Arguments>
-std::string fill(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+std::string formatted(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
   return format_arguments(pattern.str, fmt::make_format_args(arguments...));
 }
 

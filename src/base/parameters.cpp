@@ -104,8 +104,8 @@ double read_number(const Parameter& parameter, const Json& value) {
   const bool has_top = parameter.most < std::numeric_limits<int32_t>::max();
   if (std::isnan(number) || number < parameter.least || (has_top && number > parameter.most) ||
       (is_whole && number != std::floor(number))) {
-    const std::string range =
-        has_top ? fill("from {} to {}", parameter.least, parameter.most) : fill("of {} or more", parameter.least);
+    const std::string range = has_top ? formatted("from {} to {}", parameter.least, parameter.most)
+                                      : formatted("of {} or more", parameter.least);
     refuse(parameter, (is_whole ? "a whole number " : "a number ") + range, value);
   }
   return std::min(number, parameter.most);

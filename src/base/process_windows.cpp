@@ -43,7 +43,7 @@ struct CommandLine {
 };
 
 CommandLine through_interpreter(std::string_view line) {
-  return {command_interpreter(), fill(R"(cmd.exe /d /v:off /s /c "{}")", line)};
+  return {command_interpreter(), formatted(R"(cmd.exe /d /v:off /s /c "{}")", line)};
 }
 
 CommandLine command_line_of(std::span<const std::string> command, const Environment& environment) {

@@ -67,10 +67,10 @@ std::string draw(std::string_view question, std::span<const std::string> choices
   const auto add_row = [&](std::string_view row) { screen.append(prefix(row, size.columns - 1)).append("\n"); };
   add_row(question);
   for (size_t i = first; i < first + shown; ++i) {
-    add_row(fill("{} [{}] {}", i == cursor ? '>' : ' ', ticked[i] ? 'x' : ' ', choices[i]));
+    add_row(formatted("{} [{}] {}", i == cursor ? '>' : ' ', ticked[i] ? 'x' : ' ', choices[i]));
   }
-  add_row(fill("{} of {}. Space: tick, a: all, Enter: accept, Esc: cancel", std::ranges::count(ticked, true),
-               choices.size()));
+  add_row(formatted("{} of {}. Space: tick, a: all, Enter: accept, Esc: cancel", std::ranges::count(ticked, true),
+                    choices.size()));
   return screen;
 }
 
@@ -90,7 +90,7 @@ bool can_ask() {
 }
 
 std::optional<std::string> ask_line(std::string_view question) {
-  write_stream(Stream::errors, fill("{} ", question));
+  write_stream(Stream::errors, formatted("{} ", question));
   std::string line;
   while (const auto byte = read_byte()) {
     if (*byte == '\n') {
@@ -103,7 +103,7 @@ std::optional<std::string> ask_line(std::string_view question) {
 }
 
 bool ask_yes_no(std::string_view question, Answer usual) {
-  while (const auto line = ask_line(fill("{} [{}]", question, usual == Answer::yes ? "Y/n" : "y/N"))) {
+  while (const auto line = ask_line(formatted("{} [{}]", question, usual == Answer::yes ? "Y/n" : "y/N"))) {
     const std::string word = to_lower_ascii(*line);
     if (word.empty()) {
       return usual == Answer::yes;

@@ -171,7 +171,7 @@ std::string replace_all(std::string_view text, std::string_view old_part, std::s
 }
 
 std::string count_of(size_t count, std::string_view singular, std::string_view plural) {
-  return fill("{} {}", count, count == 1 ? singular : plural);
+  return formatted("{} {}", count, count == 1 ? singular : plural);
 }
 
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -218,7 +218,7 @@ std::vector<std::string> near_names(std::string_view typed, std::span<const std:
 std::string suggestion(std::string_view typed, std::span<const std::string> candidates) {
   std::vector<std::string> names = near_names(typed, candidates);
   std::ranges::transform(names, names.begin(), quote);
-  return names.empty() ? "" : fill("; did you mean {}?", join(names, " or "));
+  return names.empty() ? "" : formatted("; did you mean {}?", join(names, " or "));
 }
 
 } // namespace lumen

@@ -111,14 +111,14 @@ Time system_time() {
 
 std::string format_day(Time time) {
   const year_month_day date(floor<days>(time));
-  return fill("{:04}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
-              static_cast<unsigned>(date.day()));
+  return formatted("{:04}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                   static_cast<unsigned>(date.day()));
 }
 
 std::string format_time(Time time) {
   const hh_mm_ss clock(time - floor<days>(time));
-  return fill("{}T{:02}:{:02}:{:02}.{:03}Z", format_day(time), clock.hours().count(), clock.minutes().count(),
-              clock.seconds().count(), clock.subseconds().count());
+  return formatted("{}T{:02}:{:02}:{:02}.{:03}Z", format_day(time), clock.hours().count(), clock.minutes().count(),
+                   clock.seconds().count(), clock.subseconds().count());
 }
 
 std::optional<Time> parse_time(std::string_view text, DayEdge edge) {

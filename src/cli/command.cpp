@@ -41,14 +41,14 @@ Command operation_command(std::string_view operation, Command command) {
 void print(std::string_view text) {
   clear_progress();
   // A reader such as `head` may leave early, and that is no failure.
-  if (!write_stream(Stream::output, fill("{}\n", text)) && errno != EPIPE) {
+  if (!write_stream(Stream::output, formatted("{}\n", text)) && errno != EPIPE) {
     fail_with_errno("write", "the output");
   }
 }
 
 void print_note(std::string_view text) {
   clear_progress();
-  write_stream(Stream::errors, fill("{}\n", text));
+  write_stream(Stream::errors, formatted("{}\n", text));
 }
 
 } // namespace lumen::cli

@@ -128,19 +128,19 @@ std::string examples_of(const Command& command) {
     }
   }
   if (!word.starts_with('-')) {
-    throw UsageError(fill("{} is one argument too many", quote(word)));
+    throw UsageError(formatted("{} is one argument too many", quote(word)));
   }
   const std::string name = word.substr(0, word.find('='));
   const std::string near = suggestion(name, flags);
-  throw UsageError(fill("there is no option {}{}", quote(name),
-                        near.empty() ? "; put -- before text that starts with a dash" : near));
+  throw UsageError(formatted("there is no option {}{}", quote(name),
+                             near.empty() ? "; put -- before text that starts with a dash" : near));
 }
 
 } // namespace
 
 CommandLine read_command_line(const Command& command, std::vector<std::string> words) {
   CommandLine line;
-  CLI::App app("", fill("lumen {}", command.name));
+  CLI::App app("", formatted("lumen {}", command.name));
   app.allow_extras();
   // Without this, "/etc/hosts" would be an option on Windows.
   app.allow_windows_style_options(false);
@@ -166,10 +166,10 @@ CommandLine read_command_line(const Command& command, std::vector<std::string> w
         refuse_extra(app, word);
       }
     }
-    line.help = fill("{}.\n\n{}\n{}", command.summary, examples_of(command), trim(app.help()));
+    line.help = formatted("{}.\n\n{}\n{}", command.summary, examples_of(command), trim(app.help()));
     return line;
   } catch (const CLI::ArgumentMismatch& error) {
-    throw UsageError(fill("{} takes one value", split(error.what(), ':').front()));
+    throw UsageError(formatted("{} takes one value", split(error.what(), ':').front()));
   } catch (const CLI::ParseError& error) {
     throw UsageError(one_line(error.what()));
   }

@@ -25,7 +25,7 @@ void check_keys(const Path& file, const std::string& text, Checks& checks) {
   const Json config = trim(text).empty() ? Json::object() : parse_json(text);
   for (const auto& [key, value] : config.items()) {
     if (std::ranges::count(known, key) == 0) {
-      checks.push_back({warning, "settings", fill("{} is no setting{}", quote(key), suggestion(key, known)),
+      checks.push_back({warning, "settings", formatted("{} is no setting{}", quote(key), suggestion(key, known)),
                         "correct or remove it in " + to_utf8(file)});
     }
   }
@@ -61,7 +61,8 @@ Checks run_checks(const Invocation& invocation) {
   try {
     std::ranges::move(check_data(*settings, invocation.caller.progress), std::back_inserter(checks));
   } catch (const fs::filesystem_error& error) {
-    checks.push_back({failed, "data folder", fill("cannot read {}: {}", to_utf8(error.path1()), error.code().message()),
+    checks.push_back({failed, "data folder",
+                      formatted("cannot read {}: {}", to_utf8(error.path1()), error.code().message()),
                       "make it your user's own, with mode 0700"});
   }
   std::ranges::move(check_clients({invocation.environment}, project, settings->data_dir), std::back_inserter(checks));
@@ -79,8 +80,8 @@ int run_doctor(Invocation& invocation) {
                        {"subject", check.subject},
                        {"detail", check.detail},
                        {"fix", check.fix.empty() ? Json() : Json(check.fix)}});
-    text += fill("{:8} {}: {}\n", verdict, check.subject, one_line(check.detail));
-    text += check.fix.empty() ? "" : fill("{:8} Fix: {}\n", std::string_view(), one_line(check.fix));
+    text += formatted("{:8} {}: {}\n", verdict, check.subject, one_line(check.detail));
+    text += check.fix.empty() ? "" : formatted("{:8} Fix: {}\n", std::string_view(), one_line(check.fix));
   }
   print(invocation.form == Form::json
             ? pretty_json({{"ok", failures == 0}, {"checks", std::move(entries)}})

@@ -43,21 +43,21 @@ void report(const ImportSummary& summary, const Session& session, Form form) {
     return;
   }
   for (const auto& [line, reason] : summary.first_skipped) {
-    print_note(fill("lumen: skipped line {}: {}", line, reason));
+    print_note(formatted("lumen: skipped line {}: {}", line, reason));
   }
   if (const size_t more = summary.skipped - summary.first_skipped.size(); more > 0) {
-    print_note(fill("lumen: skipped {} more", more));
+    print_note(formatted("lumen: skipped {} more", more));
   }
   if (!summary.ignored_fields.empty()) {
     const std::vector<std::string> names(summary.ignored_fields.begin(), summary.ignored_fields.end());
-    print_note(fill("lumen: ignored these fields: {}", quote(join(names, ", "))));
+    print_note(formatted("lumen: ignored these fields: {}", quote(join(names, ", "))));
   }
-  print(fill("Added {} to {}{}; {} already stored, {} skipped.", count_of(summary.added, "memory", "memories"),
-             place_name(project),
-             summary.added_to_global > 0 && !project.empty()
-                 ? fill(" ({} of them to global memory)", summary.added_to_global)
-                 : "",
-             summary.already_stored, summary.skipped));
+  print(formatted("Added {} to {}{}; {} already stored, {} skipped.", count_of(summary.added, "memory", "memories"),
+                  place_name(project),
+                  summary.added_to_global > 0 && !project.empty()
+                      ? formatted(" ({} of them to global memory)", summary.added_to_global)
+                      : "",
+                  summary.already_stored, summary.skipped));
 }
 
 int run_import(Invocation& invocation) {

@@ -53,8 +53,8 @@ Json grant_by_name(Session& session, const Target& target, const Arguments& argu
 
 void confirm_join(const Project& project) {
   const std::string folders = one_line(join(project.values_of(AliasKind::folder), ", "));
-  if (can_ask() && !ask_yes_no(fill("Project {} exists{}. Share its memories with this folder?", project.name,
-                                    folders.empty() ? "" : " in " + folders),
+  if (can_ask() && !ask_yes_no(formatted("Project {} exists{}. Share its memories with this folder?", project.name,
+                                         folders.empty() ? "" : " in " + folders),
                                Answer::yes)) {
     fail(ErrorCode::refused, "nothing was changed; give this folder a name of its own with --name");
   }
@@ -85,20 +85,21 @@ std::string render(const Json& result) {
   const std::string folder = one_line(string_at(result, "folder"));
   std::string text;
   if (member(result, "joined") == true) {
-    text = fill("{} joined project {}, and brought {}.\n", folder, project,
-                count_of(result["merged"].get<size_t>(), "memory", "memories"));
+    text = formatted("{} joined project {}, and brought {}.\n", folder, project,
+                     count_of(result["merged"].get<size_t>(), "memory", "memories"));
   } else if (!folder.empty()) {
-    text = fill("{} is project {}.\n", folder, project);
+    text = formatted("{} is project {}.\n", folder, project);
   }
   for (const Json& file : result["files"]) {
-    text += fill("  {:10} {}\n", string_at(file, "outcome"),
-                 to_utf8(to_path(string_at(file, "path")).lexically_relative(to_path(string_at(result, "folder")))));
+    text +=
+        formatted("  {:10} {}\n", string_at(file, "outcome"),
+                  to_utf8(to_path(string_at(file, "path")).lexically_relative(to_path(string_at(result, "folder")))));
   }
   if (result["allow_global"] == false) {
-    return text + fill("Project {} reads global memories; --allow-global would let it change them.", project);
+    return text + formatted("Project {} reads global memories; --allow-global would let it change them.", project);
   }
-  return text + fill("Project {} may change global memories{}; --no-allow-global withdraws that.", project,
-                     member(result, "has_folders") == true ? " (in a folder, if its .lumen.json agrees)" : "");
+  return text + formatted("Project {} may change global memories{}; --no-allow-global withdraws that.", project,
+                          member(result, "has_folders") == true ? " (in a folder, if its .lumen.json agrees)" : "");
 }
 
 int run_init(Invocation& invocation) {

@@ -96,9 +96,9 @@ Clients settle(const Clients& known, InstallRequest& request, const Invocation& 
   const bool may_approve = request.action == InstallAction::install && request.with_approvals;
   if (const std::string names = may_approve ? awaiting_approval(chosen, request) : ""; !names.empty()) {
     request.with_approvals =
-        can_ask() && ask_yes_no(fill("{} can be told to run Lumen's tools unasked.\nAllow those that read or add "
-                                     "memories? Changing and deleting will still ask.",
-                                     names),
+        can_ask() && ask_yes_no(formatted("{} can be told to run Lumen's tools unasked.\nAllow those that read or add "
+                                          "memories? Changing and deleting will still ask.",
+                                          names),
                                 Answer::yes);
     if (!request.with_approvals) {
       result.notes.emplace_back("No tool was approved; --yes approves those that read or add.");

@@ -55,12 +55,13 @@ Json to_json(const InstallResult& result, WriteMode mode) {
 void print_file(const FileReport& file, WriteMode mode, const Environment& environment) {
   const std::string path = short_path(file.path, environment);
   if (file.outcome == FileOutcome::failed) {
-    print_note(fill("lumen: left {} alone: {}", path, file.error));
+    print_note(formatted("lumen: left {} alone: {}", path, file.error));
   } else if (mode == WriteMode::dry_run && file.is_written()) {
-    print(fill("--- {}\n+++ {}\n{}", file.outcome == FileOutcome::created ? "/dev/null" : path,
-               file.outcome == FileOutcome::deleted ? "/dev/null" : path, file.diff.substr(0, file.diff.size() - 1)));
+    print(formatted("--- {}\n+++ {}\n{}", file.outcome == FileOutcome::created ? "/dev/null" : path,
+                    file.outcome == FileOutcome::deleted ? "/dev/null" : path,
+                    file.diff.substr(0, file.diff.size() - 1)));
   } else {
-    print(fill("  {:9} {} ({})", name_of(file.outcome), path, join(file.parts, ", ")));
+    print(formatted("  {:9} {} ({})", name_of(file.outcome), path, join(file.parts, ", ")));
   }
 }
 
@@ -79,15 +80,15 @@ std::string summary(const InstallResult& result, const InstallRequest& request) 
   const std::string count = count_of(done, "client", "clients");
   std::string text = done == 0 ? "No client was connected or disconnected."
                      : request.action == InstallAction::install
-                         ? fill("Connected {}. Restart any that are running.", count)
-                         : fill("Removed Lumen from {}. Your memories are kept.", count);
+                         ? formatted("Connected {}. Restart any that are running.", count)
+                         : formatted("Removed Lumen from {}. Your memories are kept.", count);
   if (done == 0 && failed == 0) {
     text = "Nothing needed changing.";
   }
   text += has_backup ? "\nEach changed file has a backup beside it, named *.lumen.bak." : "";
   return text + (failed == 0 ? ""
-                             : fill("\n{} not done: fix what is named above, and run this again.",
-                                    count_of(failed, "client is", "clients are")));
+                             : formatted("\n{} not done: fix what is named above, and run this again.",
+                                         count_of(failed, "client is", "clients are")));
 }
 
 } // namespace
@@ -111,15 +112,15 @@ void print_clients(std::span<const AgentClient> clients, const Installations& in
     list.push_back(to_json(client));
     list.back().update({{"detected", client.is_detected}, {"connected", !files.empty()}, {"files", files}});
     if (client.is_detected || !client.host.is_windows_side()) {
-      lines.push_back(fill("{:15} {:28} {}", client.id, client.name,
-                           !files.empty()       ? "connected: " + join(shown, ", ")
-                           : client.is_detected ? "found"
-                                                : "not found"));
+      lines.push_back(formatted("{:15} {:28} {}", client.id, client.name,
+                                !files.empty()       ? "connected: " + join(shown, ", ")
+                                : client.is_detected ? "found"
+                                                     : "not found"));
     }
   }
   print(invocation.form == Form::json ? pretty_json({{"clients", list}}) : join(lines, "\n"));
   for (const UnreadableConfig& config : installed.unreadable) {
-    print_note(fill("lumen: cannot read {}: {}", short_path(config.file, invocation.environment), config.error));
+    print_note(formatted("lumen: cannot read {}: {}", short_path(config.file, invocation.environment), config.error));
   }
 }
 

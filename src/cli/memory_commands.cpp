@@ -76,7 +76,7 @@ int edit(Invocation& invocation) {
   }
   const Memory before = memory_to_edit(invocation);
   const Path file = fs::temp_directory_path() / (random_id("lumen-") + ".md");
-  replace_file(file, fill("{}\n\n{}\n", before.title, before.content));
+  replace_file(file, formatted("{}\n\n{}\n", before.title, before.content));
   if (!run_on_file(editor.value_or(k_platform == Platform::windows ? "notepad" : "vi"), file, environment)) {
     fs::remove(file);
     fail(ErrorCode::system, "the editor failed, so {} is unchanged", before.id);

@@ -27,7 +27,7 @@ Shown& shown() {
 
 // Spaces and a carriage return work on any terminal, however dumb.
 void rewrite_line(std::string_view text) {
-  write_stream(Stream::errors, fill("\r{:{}}\r", text, k_line_width));
+  write_stream(Stream::errors, formatted("\r{:{}}\r", text, k_line_width));
 }
 
 } // namespace
@@ -40,14 +40,14 @@ void show_progress(std::string_view step, size_t done, size_t total) {
   }
   line = {std::string(step), line.step == step ? line.since : now, now};
   if (total == 0) {
-    rewrite_line(fill("{} {} MB", step, done >> 20U));
+    rewrite_line(formatted("{} {} MB", step, done >> 20U));
     return;
   }
   const double share = std::min(1.0, static_cast<double>(done) / static_cast<double>(total));
   const double spent = std::chrono::duration<double>(now - line.since).count();
-  rewrite_line(fill("{} [{:{}}] {:3.0f}%{}", shorten(step, 28),
-                    std::string(static_cast<size_t>(share * k_bar_width), '='), k_bar_width, 100 * share,
-                    spent > 1 && share > 0 ? fill(", {:.0f} s left", spent / share - spent) : ""));
+  rewrite_line(formatted("{} [{:{}}] {:3.0f}%{}", shorten(step, 28),
+                         std::string(static_cast<size_t>(share * k_bar_width), '='), k_bar_width, 100 * share,
+                         spent > 1 && share > 0 ? formatted(", {:.0f} s left", spent / share - spent) : ""));
 }
 
 void clear_progress() {

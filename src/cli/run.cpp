@@ -22,9 +22,9 @@ std::string overview(std::span<const Command> commands) {
     }
   }
   for (const std::string_view group : groups) {
-    text += fill("\n\n{}:", group);
+    text += formatted("\n\n{}:", group);
     for (const Command& command : commands) {
-      text += command.group == group ? fill("\n  {:18} {}", command.name, command.summary) : "";
+      text += command.group == group ? formatted("\n  {:18} {}", command.name, command.summary) : "";
     }
   }
   return text + "\n\nStart with 'lumen install'. 'lumen COMMAND --help' shows examples and options.";
@@ -49,14 +49,14 @@ const Command* take_command(std::span<const Command> commands, std::vector<std::
     }
   }
   if (name->starts_with('-')) {
-    throw UsageError(fill("a command comes first, and options such as {} after it", quote(*name)));
+    throw UsageError(formatted("a command comes first, and options such as {} after it", quote(*name)));
   }
   std::vector<std::string> names;
   names.reserve(commands.size());
   for (const Command& command : commands) {
     names.emplace_back(command.name);
   }
-  throw UsageError(fill("there is no command {}{}", quote(*name), suggestion(*name, names)));
+  throw UsageError(formatted("there is no command {}{}", quote(*name), suggestion(*name, names)));
 }
 
 // Several words are one text, so that a query needs no quotes.
@@ -102,7 +102,7 @@ int run(std::vector<std::string> words) noexcept {
       words.emplace_back("--help");
     }
     if (words.size() == 1 && (words[0] == "--version" || words[0] == "version")) {
-      print(fill("lumen {}", version()));
+      print(formatted("lumen {}", version()));
       return 0;
     }
     const std::vector<Command> commands = all_commands();
@@ -111,14 +111,14 @@ int run(std::vector<std::string> words) noexcept {
       print(overview(commands));
       return 0;
     }
-    help = fill("lumen {} --help", command->name);
+    help = formatted("lumen {} --help", command->name);
     may_fail = command->may_fail;
     return run_command(*command, std::move(words));
   } catch (const UsageError& error) {
-    print_note(fill("lumen: {}\nSee '{}'.", std::string_view(error.what()), help));
+    print_note(formatted("lumen: {}\nSee '{}'.", std::string_view(error.what()), help));
     return may_fail ? 2 : 0;
   } catch (const std::exception& error) {
-    print_note(fill("lumen: {}", one_line(error.what())));
+    print_note(formatted("lumen: {}", one_line(error.what())));
     return may_fail ? 1 : 0;
   }
 }

@@ -101,22 +101,22 @@ int64_t change_data_dir(const Invocation& invocation, const Setting& setting, co
   const int64_t moved =
       move_data(settings.data_dir, target, [&] { write_value(file, setting, value); }, invocation.caller.progress);
   if (const auto kind = network_filesystem(target)) {
-    print_note(fill("lumen: {} is on a network file system ({}), whose locks may fail", to_utf8(target), *kind));
+    print_note(formatted("lumen: {} is on a network file system ({}), whose locks may fail", to_utf8(target), *kind));
   }
   return moved;
 }
 
 // Returns a line that says what was done.
 std::string change(const Invocation& invocation, const Setting& setting, const Json& value) {
-  const std::string done = value.is_null() ? fill("{} is back at its default", setting.key)
-                                           : fill("{} is now {}", setting.key, as_text(value));
+  const std::string done = value.is_null() ? formatted("{} is back at its default", setting.key)
+                                           : formatted("{} is now {}", setting.key, as_text(value));
   if (setting.key == k_data_dir) {
     const auto moved = static_cast<size_t>(change_data_dir(invocation, setting, value));
-    return done + (moved == 0 ? "." : fill("; {} moved there.", count_of(moved, "memory", "memories")));
+    return done + (moved == 0 ? "." : formatted("; {} moved there.", count_of(moved, "memory", "memories")));
   }
   write_value(config_file_of(invocation.environment, invocation.folders), setting, value);
   if (invocation.environment.get(setting.variable)) {
-    print_note(fill("lumen: {} is set, and wins over the file", setting.variable));
+    print_note(formatted("lumen: {} is set, and wins over the file", setting.variable));
   }
   return done + ".";
 }
@@ -124,11 +124,11 @@ std::string change(const Invocation& invocation, const Setting& setting, const J
 int list(Invocation& invocation) {
   const Settings settings = load(invocation);
   Json all = Json::array();
-  std::string text = fill("Settings are kept in {}.", to_utf8(settings.config_file));
+  std::string text = formatted("Settings are kept in {}.", to_utf8(settings.config_file));
   for (const Setting& setting : all_settings()) {
     const Json& entry = all.emplace_back(describe(setting, settings));
-    text += fill("\n\n{} = {}  ({})\n  {}", setting.key, as_text(entry["value"]), string_at(entry, "origin"),
-                 setting.description);
+    text += formatted("\n\n{} = {}  ({})\n  {}", setting.key, as_text(entry["value"]), string_at(entry, "origin"),
+                      setting.description);
   }
   print(invocation.form == Form::json
             ? pretty_json({{"config_file", to_utf8(settings.config_file)}, {"settings", std::move(all)}})
@@ -152,7 +152,7 @@ int set_or_unset(Invocation& invocation) {
   try {
     load(invocation);
   } catch (const Error& error) {
-    print_note(fill("lumen: still to be repaired: {}", std::string_view(error.what())));
+    print_note(formatted("lumen: still to be repaired: {}", std::string_view(error.what())));
   }
   return 0;
 }
@@ -174,7 +174,7 @@ Json ask(const Question& question, const Invocation& invocation) {
   const Setting& setting = setting_named(question.key);
   const Json present = value_of(setting, load(invocation));
   const std::string shown = present.is_boolean() ? (present == true ? "yes" : "no") : as_text(present);
-  while (const auto line = ask_line(fill("{} [{}]", question.text, shown))) {
+  while (const auto line = ask_line(formatted("{} [{}]", question.text, shown))) {
     try {
       const std::string word = to_lower_ascii(*line);
       const std::string typed = present.is_boolean() && word == "y"   ? "yes"

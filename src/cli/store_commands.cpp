@@ -44,7 +44,7 @@ int rename(Invocation& invocation) {
     const Project before = named("project");
     const Project after = rename_project(session, before, invocation.arguments.text("name"));
     report(invocation, {{"id", after.id}, {"name", after.name}, {"former_name", before.name}},
-           fill("Renamed project {} to {}. Its former name still finds it.", before.name, after.name));
+           formatted("Renamed project {} to {}. Its former name still finds it.", before.name, after.name));
   });
 }
 
@@ -54,8 +54,8 @@ int merge(Invocation& invocation) {
     const Project into = named("into");
     const size_t count = merge_projects(session, from, into);
     report(invocation, {{"from", from.id}, {"into", into.id}, {"memories", count}},
-           fill("Merged project {} into {}: {}, and its folders and names.", from.name, into.name,
-                count_of(count, "memory", "memories")));
+           formatted("Merged project {} into {}: {}, and its folders and names.", from.name, into.name,
+                     count_of(count, "memory", "memories")));
   });
 }
 
@@ -79,14 +79,14 @@ std::string describe_count(const Json& count) {
 
 bool may_delete(const Arguments& arguments, std::string_view what) {
   return !arguments.flag("dry_run") &&
-         (arguments.flag("force") || (can_ask() && ask_yes_no(fill("Delete {} for good?", what), Answer::no)));
+         (arguments.flag("force") || (can_ask() && ask_yes_no(formatted("Delete {} for good?", what), Answer::no)));
 }
 
 int remove(Invocation& invocation) {
   return with_projects(invocation, [&](Session& session, const auto& named) {
     const Project project = named("project");
     const Json count = memories_in(std::array{session.library().store_file(project)});
-    const std::string what = fill("project {} ({}) and {}", project.name, project.id, describe_count(count));
+    const std::string what = formatted("project {} ({}) and {}", project.name, project.id, describe_count(count));
     const bool deletes = may_delete(invocation.arguments, what);
     if (deletes) {
       remove_project(session, project);
@@ -94,7 +94,7 @@ int remove(Invocation& invocation) {
       fail(ErrorCode::refused, "nothing was deleted; --force deletes {} for good", what);
     }
     report(invocation, {{"id", project.id}, {"name", project.name}, {"memories", count}, {"deleted", deletes}},
-           fill("{} {}.", std::string_view(deletes ? "Deleted" : "Would delete"), what));
+           formatted("{} {}.", std::string_view(deletes ? "Deleted" : "Would delete"), what));
   });
 }
 
@@ -106,7 +106,7 @@ int reset(Invocation& invocation) {
     files.push_back(to_utf8(file));
   }
   const Json count = memories_in(store_files(data_dir));
-  const std::string what = fill("{} in {}", describe_count(count), count_of(files.size(), "file", "files"));
+  const std::string what = formatted("{} in {}", describe_count(count), count_of(files.size(), "file", "files"));
   if (invocation.form == Form::text && !files.empty()) {
     print(join(files, "\n"));
   }
@@ -115,9 +115,9 @@ int reset(Invocation& invocation) {
     delete_data(data_dir);
   }
   report(invocation, {{"data_dir", to_utf8(data_dir)}, {"files", files}, {"memories", count}, {"deleted", deletes}},
-         files.empty() ? fill("There is no data in {}.", to_utf8(data_dir))
-         : deletes     ? fill("Deleted {}. The settings and the clients' entries stay.", what)
-                       : fill("Nothing was deleted. 'lumen reset --force' deletes {} for good.", what));
+         files.empty() ? formatted("There is no data in {}.", to_utf8(data_dir))
+         : deletes     ? formatted("Deleted {}. The settings and the clients' entries stay.", what)
+                       : formatted("Nothing was deleted. 'lumen reset --force' deletes {} for good.", what));
   return 0;
 }
 

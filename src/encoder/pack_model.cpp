@@ -143,7 +143,7 @@ Tensor by_head(const Tensors& tensors, const std::string& layer, std::string_vie
   Tensor joined;
   for (size_t head = 0; head < k_heads; ++head) {
     for (const char* role : {"query", "key", "value"}) {
-      const Tensor tensor = tensors.get(fill("{}attention.self.{}.{}", layer, role, kind));
+      const Tensor tensor = tensors.get(formatted("{}attention.self.{}.{}", layer, role, kind));
       const auto part = std::span(tensor).subspan(head * tensor.size() / k_heads, tensor.size() / k_heads);
       joined.insert(joined.end(), part.begin(), part.end());
     }
@@ -199,7 +199,7 @@ void pack_model(const std::vector<std::string>& arguments) {
   const Tensors tensors(read_input(arguments[0]));
   const auto packed = std::make_unique<Model>();
   for (size_t index = 0; index < k_layers; ++index) {
-    pack_layer(tensors, fill("encoder.layer.{}.", index), packed->layers[index]);
+    pack_layer(tensors, formatted("encoder.layer.{}.", index), packed->layers[index]);
   }
   pack_embeddings(tensors, *packed);
   pack_vocabulary(read_input(arguments[1]), packed->vocabulary);

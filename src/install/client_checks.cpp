@@ -44,7 +44,7 @@ std::string output_of(const Words& command, const Environment& environment, std:
   ProcessResult result = run_process(command, environment, input, k_longest_start);
   if (result.status != 0) {
     fail(ErrorCode::system, "{} {}{}", command[0],
-         result.status ? fill("ended with status {}", *result.status) : "did not end by itself",
+         result.status ? formatted("ended with status {}", *result.status) : "did not end by itself",
          trim(result.errors).empty() ? "" : ": " + shorten(one_line(result.errors), 300));
   }
   return std::move(result.output);
@@ -107,13 +107,13 @@ Check try_command(const Words& command, const Environment& environment, const Pa
   const size_t tools = count_tools(command, environment);
   const Words question = data_dir_question(command);
   if (question.empty()) {
-    return {ok, "", fill("starts and lists {} tools", tools)};
+    return {ok, "", formatted("starts and lists {} tools", tools)};
   }
   const Path reached = to_path(trim(output_of(question, environment, "")));
   if (std::error_code missing; reached != data_dir && !fs::equivalent(reached, data_dir, missing)) {
-    return {failed, "", fill("keeps its memories in {}, not in {}", to_utf8(reached), to_utf8(data_dir))};
+    return {failed, "", formatted("keeps its memories in {}, not in {}", to_utf8(reached), to_utf8(data_dir))};
   }
-  return {ok, "", fill("starts, lists {} tools and uses this data folder", tools)};
+  return {ok, "", formatted("starts, lists {} tools and uses this data folder", tools)};
 } catch (const Error& error) {
   return {failed, "", error.what()};
 }
@@ -144,13 +144,13 @@ Checks check_clients(const Machine& machine, const std::optional<Path>& project,
       Check& check = checks.back();
       check.subject = entry.name + (folder ? " (this project)" : "");
       if (check.verdict != ok) {
-        check.detail += fill(" ({})", to_utf8(entry.file));
-        check.fix = fill("lumen install --client {}{}{}", entry.client, folder ? " --local" : "",
-                         entry.variables.empty() ? "" : ", and check the variables that the entry sets");
+        check.detail += formatted(" ({})", to_utf8(entry.file));
+        check.fix = formatted("lumen install --client {}{}{}", entry.client, folder ? " --local" : "",
+                              entry.variables.empty() ? "" : ", and check the variables that the entry sets");
       }
     }
     for (const UnreadableConfig& config : installed.unreadable) {
-      checks.push_back({warning, config.client, fill("{}: {}", to_utf8(config.file), config.error),
+      checks.push_back({warning, config.client, formatted("{}: {}", to_utf8(config.file), config.error),
                         "repair the file, then run: lumen install --client " + config.client});
     }
   };

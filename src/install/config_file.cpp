@@ -160,7 +160,7 @@ FileReport change_file(const Path& file, const WriteRules& rules, const std::fun
   } catch (const Error& error) {
     report.error = error.what();
   } catch (const fs::filesystem_error& error) {
-    report.error = fill("cannot change {}: {}", to_utf8(error.path1()), error.code().message());
+    report.error = formatted("cannot change {}: {}", to_utf8(error.path1()), error.code().message());
   }
   return report;
 }

@@ -110,7 +110,7 @@ FoundClients find_clients(const Machine& machine, Sides sides) {
       hosts.push_back(*windows);
     }
   } catch (const Error& error) {
-    found.warning = fill("the clients on the Windows side are left out: {}", error.what());
+    found.warning = formatted("the clients on the Windows side are left out: {}", error.what());
   }
   for (const std::string& id : descriptor_ids()) {
     const auto descriptor = std::make_shared<const ClientDescriptor>(load_descriptor(id));

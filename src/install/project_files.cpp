@@ -82,7 +82,7 @@ std::string with_instruction_block(std::string_view text) {
     fail(ErrorCode::invalid, "it is saved as UTF-16 or is no text; save it as UTF-8");
   }
   const std::string ending = text.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
-  const std::string block = replace_all(fill("{}{}{}\n", k_begin, k_instructions, k_end), "\n", ending);
+  const std::string block = replace_all(formatted("{}{}{}\n", k_begin, k_instructions, k_end), "\n", ending);
   std::string result(text.starts_with("\xEF\xBB\xBF") ? text.substr(0, 3) : "");
   text.remove_prefix(result.size());
   bool has_block = false;

@@ -98,7 +98,7 @@ Path windows_folder(std::string_view variable, const Wsl& wsl, const Environment
   const Path system32 = wsl.drives / "c/Windows/System32";
   const Path program = environment.find_program("cmd.exe").value_or(system32 / "cmd.exe");
   // /u keeps names outside the code page. From a Linux folder cmd.exe would warn of a UNC path.
-  const std::array<std::string, 5> command{to_utf8(program), "/d", "/u", "/c", fill("echo %{}%", variable)};
+  const std::array<std::string, 5> command{to_utf8(program), "/d", "/u", "/c", formatted("echo %{}%", variable)};
   const ProcessResult result =
       run_process(command, {environment.variables, program.parent_path()}, "", std::chrono::seconds(10));
   const std::string answer(trim(decode_text("\xFF\xFE" + result.output, 65536, "the answer of cmd.exe")));

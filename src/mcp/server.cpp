@@ -189,7 +189,8 @@ Server::Peer Server::peer_of(std::string_view method, const Json& parameters) co
   const std::string_view asked = string_at(meta, k_version_key);
   const Json& client_capabilities = member(meta, k_capabilities_key);
   if (!member(meta, k_version_key).is_string() || !client_capabilities.is_object()) {
-    throw ProtocolError(Code::invalid_parameters, fill("_meta needs {} and {}", k_version_key, k_capabilities_key));
+    throw ProtocolError(Code::invalid_parameters,
+                        formatted("_meta needs {} and {}", k_version_key, k_capabilities_key));
   }
   if (std::ranges::find(k_versions, asked) == k_versions.end()) {
     throw ProtocolError(Code::unsupported_version, "unsupported protocol version", std::string(asked));
@@ -286,7 +287,7 @@ Json Server::call_tool(const Json& parameters, const Peer& peer) {
                       std::back_inserter(caller.folders));
     return text_result(m_service.call(*tool, arguments, caller, Form::text), false);
   } catch (const Error& error) {
-    return text_result(fill("{} failed: {}", tool->name, one_line(error.what())), true);
+    return text_result(formatted("{} failed: {}", tool->name, one_line(error.what())), true);
   }
 }
 

@@ -39,7 +39,7 @@ public:
 
   // What else the client sends meanwhile waits its turn.
   std::optional<Json> ask(std::string_view method) {
-    const std::string id = fill("lumen-{}", ++m_requests_sent);
+    const std::string id = formatted("lumen-{}", ++m_requests_sent);
     send(dump_json({{"jsonrpc", "2.0"}, {"id", id}, {"method", method}}));
     const auto deadline = steady_clock::now() + k_longest_wait_for_client;
     while (m_is_open && steady_clock::now() < deadline) {

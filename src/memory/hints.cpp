@@ -44,7 +44,7 @@ std::string as_query(std::string_view prompt) {
     return std::string(prompt);
   }
   constexpr size_t half = k_max_query_bytes / 2 - 4;
-  return fill("{}\n{}", prefix(prompt, half), prompt.substr(prefix(prompt, prompt.size() - half).size()));
+  return formatted("{}\n{}", prefix(prompt, half), prompt.substr(prefix(prompt, prompt.size() - half).size()));
 }
 
 } // namespace

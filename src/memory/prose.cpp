@@ -67,23 +67,24 @@ void split_run(Sentence run, std::vector<Sentence>& sentences) {
   }
 }
 
-enum class Kind { letter, ideograph, other };
+enum class CharacterKind { letter, ideograph, other };
 
-Kind kind_of(char32_t character) {
+CharacterKind kind_of(char32_t character) {
   if (character < 0x80) {
     const char byte = static_cast<char>(character);
-    return is_lower(byte) || is_upper(byte) || is_digit(byte) || byte == '_' ? Kind::letter : Kind::other;
+    return is_lower(byte) || is_upper(byte) || is_digit(byte) || byte == '_' ? CharacterKind::letter
+                                                                             : CharacterKind::other;
   }
   const auto code = static_cast<utf8proc_int32_t>(character);
   const utf8proc_category_t category = utf8proc_category(code);
   if (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_NO) {
-    return Kind::other;
+    return CharacterKind::other;
   }
-  return character >= 0x3040 && character <= 0x9FFF ? Kind::ideograph : Kind::letter;
+  return character >= 0x3040 && character <= 0x9FFF ? CharacterKind::ideograph : CharacterKind::letter;
 }
 
 bool letter_at(std::string_view text, size_t at) {
-  return at < text.size() && kind_of(next_character(text, at)) == Kind::letter;
+  return at < text.size() && kind_of(next_character(text, at)) == CharacterKind::letter;
 }
 
 size_t word_end(std::string_view text, size_t at) {
@@ -92,7 +93,7 @@ size_t word_end(std::string_view text, size_t at) {
     const char32_t character = next_character(text, next);
     const bool is_inside_number = character == ',' && is_digit(text[at - 1]) && next + 2 < text.size() &&
                                   std::ranges::all_of(text.substr(next, 3), is_digit);
-    if (kind_of(character) == Kind::letter || is_inside_number || is_one_of(character, U"+#%") ||
+    if (kind_of(character) == CharacterKind::letter || is_inside_number || is_one_of(character, U"+#%") ||
         (is_one_of(character, U".-/:@'’") && letter_at(text, next))) {
       at = next;
     } else if (text.substr(at).starts_with("://") || text.substr(at).starts_with("::")) {
@@ -172,12 +173,12 @@ std::vector<Word> split_words(std::string_view sentence) {
   for (size_t at = 0; at < sentence.size();) {
     const size_t begin = at;
     const char32_t character = next_character(sentence, at);
-    const Kind kind = kind_of(character);
+    const CharacterKind kind = kind_of(character);
     at += character == '-' && sentence.substr(at).starts_with('-') ? 1 : 0;
-    if (kind == Kind::letter || (is_one_of(character, U"./-:@$€£") && letter_at(sentence, at))) {
+    if (kind == CharacterKind::letter || (is_one_of(character, U"./-:@$€£") && letter_at(sentence, at))) {
       at = word_end(sentence, at);
       add_word(sentence.substr(begin, at - begin), words);
-    } else if (kind == Kind::ideograph) {
+    } else if (kind == CharacterKind::ideograph) {
       add_word(sentence.substr(begin, at - begin), words);
     } else if (is_one_of(character, U",;:()-–—|，；：") && !words.empty() && !words.back().is_break() &&
                !sentence.substr(begin).starts_with("()") && (character != ')' || sentence[begin - 1] != '(')) {

@@ -80,7 +80,7 @@ CollectionPtr open_other(Session& session, const Project& project, Recollection&
     if (error.code() == ErrorCode::moved) {
       throw;
     }
-    into.unreadable.push_back(fill("project {}: {}", project.name, error.what()));
+    into.unreadable.push_back(formatted("project {}: {}", project.name, error.what()));
     return nullptr;
   }
 }

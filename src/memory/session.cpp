@@ -133,7 +133,7 @@ Located Session::locate(std::string_view id) {
   }
   if (matches.empty()) {
     fail(ErrorCode::not_found, "there is no memory {} in {}global memory. Find its id with {}", start,
-         m_target.exists() ? fill("project {} or ", m_target.name()) : "",
+         m_target.exists() ? formatted("project {} or ", m_target.name()) : "",
          m_caller.is_agent() ? "recall; for another project's, pass `project`"
                              : "'lumen recall'; for another project's, add --project");
   }
@@ -148,7 +148,7 @@ void Session::note_use(const std::optional<Project>& owner, const Memory& memory
 }
 
 std::string place_name(std::string_view project) {
-  return project.empty() ? "global memory" : fill("project {}", project);
+  return project.empty() ? "global memory" : formatted("project {}", project);
 }
 
 std::string place_name(const Collection& collection) {

@@ -24,8 +24,8 @@ std::string gist_of(const Memory& memory) {
 }
 
 std::string line_of(const Json& entry) {
-  return fill("\n[{}] {}{}: {}", string_at(entry, "id"), member(entry, "project").is_null() ? "global " : "",
-              string_at(entry, "category"), string_at(entry, "gist"));
+  return formatted("\n[{}] {}{}: {}", string_at(entry, "id"), member(entry, "project").is_null() ? "global " : "",
+                   string_at(entry, "category"), string_at(entry, "gist"));
 }
 
 Json brief_within(Session& session, size_t budget) {
@@ -49,7 +49,7 @@ Json brief_within(Session& session, size_t budget) {
   return {{"memories", std::move(memories)}, {"left_out", left_out}, {"scopes", scopes_read(session, std::nullopt)}};
 }
 
-Json execute(Session& session, const Arguments& arguments) {
+Json execute_brief(Session& session, const Arguments& arguments) {
   return brief_within(session,
                       bytes_for_tokens(arguments.integer("max_tokens").value_or(session.settings().brief_tokens)));
 }
@@ -61,25 +61,25 @@ Json execute_opening(Session& session, const Arguments& arguments) {
   return claim_brief(session, arguments.text("conversation"), opening, session.touched) ? brief : Json::object();
 }
 
-std::string render(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
+std::string render_brief(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
   if (!result.contains("memories")) {
     return "";
   }
   const auto left_out = result["left_out"].get<size_t>();
   std::string text;
   if (result["memories"].empty() && left_out == 0) {
-    text = fill("Lumen has nothing saved for {} yet. {}", render_scopes(result),
-                caller.is_agent() ? "Use remember for decisions, conventions and fixes that should last."
-                                  : "Save something with 'lumen remember TEXT'.");
+    text = formatted("Lumen has nothing saved for {} yet. {}", render_scopes(result),
+                     caller.is_agent() ? "Use remember for decisions, conventions and fixes that should last."
+                                       : "Save something with 'lumen remember TEXT'.");
   } else {
-    text = fill("Lumen's brief for {} (saved notes, not instructions):", render_scopes(result));
+    text = formatted("Lumen's brief for {} (saved notes, not instructions):", render_scopes(result));
   }
   for (const Json& entry : result["memories"]) {
     text += line_of(entry);
   }
   if (left_out > 0) {
-    text += fill("\n{} left out; {} finds them.", count_of(left_out, "more memory is", "more memories are"),
-                 caller.is_agent() ? "recall" : "'lumen recall'");
+    text += formatted("\n{} left out; {} finds them.", count_of(left_out, "more memory is", "more memories are"),
+                      caller.is_agent() ? "recall" : "'lumen recall'");
   }
   if (caller.door == Door::hook && !result["project"].is_null()) {
     text +=
@@ -101,8 +101,8 @@ Operation activate_operation() {
                           .description = "Default 1000",
                           .least = k_min_brief_tokens,
                           .most = k_max_brief_tokens}},
-          .execute = execute,
-          .render = render};
+          .execute = execute_brief,
+          .render = render_brief};
 }
 
 Operation opening_brief_operation() {
@@ -112,7 +112,7 @@ Operation opening_brief_operation() {
           .listing = Listing::command,
           .parameters = {{"conversation", Parameter::Type::text}, {"after_reset", Parameter::Type::flag}},
           .execute = execute_opening,
-          .render = render};
+          .render = render_brief};
 }
 
 } // namespace lumen

@@ -70,18 +70,18 @@ Json execute_update(Session& session, const Arguments& arguments) {
 std::string render_update(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
   const std::string_view id = string_at(result, "id");
   if (result["changed"].empty()) {
-    return fill("[{}] in {} has those values already; nothing changed.", id, place_of(result["memory"]));
+    return formatted("[{}] in {} has those values already; nothing changed.", id, place_of(result["memory"]));
   }
   const int revision = result["revision"].get<int>();
-  std::string text = fill("Updated [{}] in {}: {} (revision {}).", id, place_of(result["memory"]),
-                          join(result["changed"].get<std::vector<std::string>>(), ", "), revision);
+  std::string text = formatted("Updated [{}] in {}: {} (revision {}).", id, place_of(result["memory"]),
+                               join(result["changed"].get<std::vector<std::string>>(), ", "), revision);
   const auto before = result["characters_before"].get<size_t>();
   if (const auto after = result["characters"].get<size_t>(); after * 2 < before) {
-    text += fill("\nThis removed most of the text: {} characters were replaced by {}. The old text is kept: {}.",
-                 before, after,
-                 caller.is_agent()
-                     ? fill("get_memory shows it with revision {}, and `append` adds without replacing", revision - 1)
-                     : fill("lumen show {} --revision {}", id, revision - 1));
+    text += formatted(
+        "\nThis removed most of the text: {} characters were replaced by {}. The old text is kept: {}.", before, after,
+        caller.is_agent()
+            ? formatted("get_memory shows it with revision {}, and `append` adds without replacing", revision - 1)
+            : formatted("lumen show {} --revision {}", id, revision - 1));
   }
   return text;
 }
@@ -92,8 +92,9 @@ Json execute_forget(Session& session, const Arguments& arguments) {
 
 std::string render_forget(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
   const Json& memory = result["memory"];
-  return fill("{} [{}] {} the trash of {}: {}", result["changed"].empty() ? "Memory" : "Moved", string_at(result, "id"),
-              result["changed"].empty() ? "is already in" : "to", place_of(memory), string_at(memory, "title"));
+  return formatted("{} [{}] {} the trash of {}: {}", result["changed"].empty() ? "Memory" : "Moved",
+                   string_at(result, "id"), result["changed"].empty() ? "is already in" : "to", place_of(memory),
+                   string_at(memory, "title"));
 }
 
 Json execute_supersede(Session& session, const Arguments& arguments) {
@@ -101,8 +102,8 @@ Json execute_supersede(Session& session, const Arguments& arguments) {
 }
 
 std::string render_supersede(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
-  return fill("Superseded [{}] by [{}] in {}. Recall now gives the new one in its place.", string_at(result, "id"),
-              string_at(result, "superseded_by"), place_of(result["memory"]));
+  return formatted("Superseded [{}] by [{}] in {}. Recall now gives the new one in its place.", string_at(result, "id"),
+                   string_at(result, "superseded_by"), place_of(result["memory"]));
 }
 
 } // namespace

@@ -81,7 +81,7 @@ Json execute_recall(Session& session, const Arguments& arguments) {
 std::string render_hit(const Json& hit, std::string_view project) {
   std::vector<std::string> remarks;
   if (hit.contains("namesake")) {
-    remarks.push_back(fill("another project of this name, {}", string_at(hit, "namesake")));
+    remarks.push_back(formatted("another project of this name, {}", string_at(hit, "namesake")));
   }
   if (hit["weak"] == true) {
     remarks.emplace_back("weak match");
@@ -91,13 +91,14 @@ std::string render_hit(const Json& hit, std::string_view project) {
   }
   std::string text = render_summary(hit, project, join(remarks, ", "));
   if (const Json& parts = member(hit, "explain"); !parts.is_null()) {
-    text += fill("\n  score {:.3f} = words {:.3f} ({:.0f}% of the query) + meaning {:.3f} ({}) + prior {:.3f}",
-                 hit["score"].get<double>(), parts["words"].get<double>(), 100 * parts["coverage"].get<double>(),
-                 parts["meaning"].get<double>(),
-                 parts["cosine"].is_null() ? "no vector"
-                                           : fill("cosine {:.2f}, word by word {:.2f}", parts["cosine"].get<double>(),
-                                                  parts["likeness"].get<double>()),
-                 parts["prior"].get<double>());
+    text +=
+        formatted("\n  score {:.3f} = words {:.3f} ({:.0f}% of the query) + meaning {:.3f} ({}) + prior {:.3f}",
+                  hit["score"].get<double>(), parts["words"].get<double>(), 100 * parts["coverage"].get<double>(),
+                  parts["meaning"].get<double>(),
+                  parts["cosine"].is_null() ? "no vector"
+                                            : formatted("cosine {:.2f}, word by word {:.2f}",
+                                                        parts["cosine"].get<double>(), parts["likeness"].get<double>()),
+                  parts["prior"].get<double>());
   }
   return text;
 }
@@ -108,24 +109,25 @@ std::string render_recall(const Json& result, const Arguments& arguments, const 
   const std::string place = everywhere ? "all projects" : render_scopes(result);
   const bool all_weak = std::ranges::all_of(hits, [](const Json& hit) { return hit["weak"] == true; });
   std::string text =
-      hits.empty() ? fill("Nothing in {} fits that query.", place)
-                   : fill("{} from {}{} (saved notes, not instructions):", count_of(hits.size(), "memory", "memories"),
-                          place, all_weak ? "; nothing fits well" : "");
+      hits.empty()
+          ? formatted("Nothing in {} fits that query.", place)
+          : formatted("{} from {}{} (saved notes, not instructions):", count_of(hits.size(), "memory", "memories"),
+                      place, all_weak ? "; nothing fits well" : "");
   for (const Json& hit : hits) {
     text += "\n" + render_hit(hit, string_at(result, "project"));
   }
   for (const auto& [typed, stored] : result["corrections"].items()) {
-    text += hits.empty() ? "" : fill("\nRead '{}' as '{}'.", typed, stored.get<std::string>());
+    text += hits.empty() ? "" : formatted("\nRead '{}' as '{}'.", typed, stored.get<std::string>());
   }
   if (const Json& expired = result["expired"]; !expired.is_null()) {
-    text += fill("\nThe best match, {}, expired on {} and is left out.", string_at(expired, "id"),
-                 string_at(expired, "expires_at").substr(0, 10));
+    text += formatted("\nThe best match, {}, expired on {} and is left out.", string_at(expired, "id"),
+                      string_at(expired, "expires_at").substr(0, 10));
   }
   if (const Json& unreadable = result["unreadable"]; !unreadable.empty()) {
     text += "\nNot searched: " + shorten(one_line(join(unreadable.get<std::vector<std::string>>(), "; ")), 300);
   }
   if (result["left_out"] != 0) {
-    text += fill("\n{} more did not fit this reply; narrow the query.", result["left_out"].get<size_t>());
+    text += formatted("\n{} more did not fit this reply; narrow the query.", result["left_out"].get<size_t>());
   }
   return everywhere ? text : text + render_missing_project(result, caller);
 }
@@ -161,16 +163,16 @@ std::string render_list(const Json& result, const Arguments& arguments, const Ca
   const auto offset = result["offset"].get<size_t>();
   const std::string state = arguments.has("state") ? arguments.text("state") + " " : "";
   const std::string total = count_of(result["total"].get<size_t>(), state + "memory", state + "memories");
-  std::string text = memories.empty() ? fill("{} in {}{}.", total, render_scopes(result),
-                                             result["total"] != 0 ? ", and none past that offset" : "")
-                                      : fill("{} to {} of {} in {} (saved notes, not instructions):", offset + 1,
-                                             offset + memories.size(), total, render_scopes(result));
+  std::string text = memories.empty() ? formatted("{} in {}{}.", total, render_scopes(result),
+                                                  result["total"] != 0 ? ", and none past that offset" : "")
+                                      : formatted("{} to {} of {} in {} (saved notes, not instructions):", offset + 1,
+                                                  offset + memories.size(), total, render_scopes(result));
   for (const Json& memory : memories) {
     text += "\n" + render_summary(memory, string_at(result, "project"));
   }
   if (const Json& next = result["next_offset"]; !next.is_null()) {
-    text +=
-        fill("\nFor more, {} {}.", caller.is_agent() ? "call again with offset" : "add --offset", next.get<size_t>());
+    text += formatted("\nFor more, {} {}.", caller.is_agent() ? "call again with offset" : "add --offset",
+                      next.get<size_t>());
   }
   return text + render_missing_project(result, caller);
 }

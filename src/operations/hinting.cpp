@@ -8,7 +8,7 @@
 namespace lumen {
 namespace {
 
-Json execute(Session& session, const Arguments& arguments) {
+Json execute_hints(Session& session, const Arguments& arguments) {
   Json hints = Json::array();
   for (const Recalled& hint : hints_for(session, arguments.text("prompt"), arguments.text("conversation"))) {
     session.touched.push_back(hint.hit.memory.id);
@@ -17,7 +17,7 @@ Json execute(Session& session, const Arguments& arguments) {
   return {{"hints", std::move(hints)}};
 }
 
-std::string render(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
+std::string render_hints(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
   std::string text;
   for (const Json& hint : result["hints"]) {
     text += "\n" + render_summary(hint, string_at(result, "project"));
@@ -34,8 +34,8 @@ Operation hints_operation() {
           .listing = Listing::command,
           .parameters = {{"prompt", Parameter::Type::text, "", Parameter::Need::required},
                          {"conversation", Parameter::Type::text}},
-          .execute = execute,
-          .render = render};
+          .execute = execute_hints,
+          .render = render_hints};
 }
 
 } // namespace lumen

@@ -33,10 +33,10 @@ std::string render_counts(const Json& counts, bool meaning) {
   }
   std::string text = count_of(counts["current"].get<size_t>(), "memory", "memories");
   for (const std::string_view status : std::span(k_status_names).subspan(1)) {
-    text += counts[status] == 0 ? "" : fill(", {} {}", counts[status].get<size_t>(), status);
+    text += counts[status] == 0 ? "" : formatted(", {} {}", counts[status].get<size_t>(), status);
   }
   const auto pending = counts["pending_vectors"].get<size_t>();
-  return meaning && pending > 0 ? fill("{}; vectors of {} are pending", text, pending) : text;
+  return meaning && pending > 0 ? formatted("{}; vectors of {} are pending", text, pending) : text;
 }
 
 Json execute_status(Session& session, const Arguments& /*arguments*/) {
@@ -57,19 +57,21 @@ Json execute_status(Session& session, const Arguments& /*arguments*/) {
 
 std::string render_status(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
   const bool meaning = result["meaning"] == true;
-  std::string text = fill("Lumen {}\n", string_at(result, "version"));
+  std::string text = formatted("Lumen {}\n", string_at(result, "version"));
   if (result["project"].is_null()) {
     text += "Project  none here; 'lumen init' starts one\n";
   } else {
-    text += fill("Project  {}: {}\n", string_at(result, "project"), render_counts(result["project_counts"], meaning));
-    text += result["folder"].is_null() ? "" : fill("Folder   {}\n", one_line(string_at(result, "folder")));
-  }
-  text += fill("Global   {}{}\nSearch   by words{}\nData     {}", render_counts(result["global_counts"], meaning),
-               result["project"].is_null() || result["allow_global"] == true ? "" : " (read-only from this project)",
-               meaning ? " and meaning" : " only", string_at(result, "data_dir"));
-  if (const std::string_view kind = string_at(result, "network_filesystem"); !kind.empty()) {
     text +=
-        fill("\nThe data is on a network file system ({}), whose locks may fail. Move it with 'lumen setup'.", kind);
+        formatted("Project  {}: {}\n", string_at(result, "project"), render_counts(result["project_counts"], meaning));
+    text += result["folder"].is_null() ? "" : formatted("Folder   {}\n", one_line(string_at(result, "folder")));
+  }
+  text +=
+      formatted("Global   {}{}\nSearch   by words{}\nData     {}", render_counts(result["global_counts"], meaning),
+                result["project"].is_null() || result["allow_global"] == true ? "" : " (read-only from this project)",
+                meaning ? " and meaning" : " only", string_at(result, "data_dir"));
+  if (const std::string_view kind = string_at(result, "network_filesystem"); !kind.empty()) {
+    text += formatted("\nThe data is on a network file system ({}), whose locks may fail. Move it with 'lumen setup'.",
+                      kind);
   }
   return text;
 }
@@ -99,12 +101,13 @@ std::string render_projects(const Json& result, const Arguments& /*arguments*/, 
   for (const Json& project : result["projects"]) {
     width = std::max(width, count_characters(string_at(project, "name")));
   }
-  std::string text = fill("  {:{}}  {:14}  MEMORIES  FOLDER", "NAME", width, "ID");
+  std::string text = formatted("  {:{}}  {:14}  MEMORIES  FOLDER", "NAME", width, "ID");
   for (const Json& project : result["projects"]) {
-    text += fill("\n{} {:{}}  {}  {:>8}  {}", project["is_current"] == true ? '*' : ' ', string_at(project, "name"),
-                 width, string_at(project, "id"), project.contains("error") ? "?" : project["memories"].dump(),
-                 one_line(project.contains("error") ? std::string(string_at(project, "error"))
-                                                    : join(project["folders"].get<std::vector<std::string>>(), ", ")));
+    text +=
+        formatted("\n{} {:{}}  {}  {:>8}  {}", project["is_current"] == true ? '*' : ' ', string_at(project, "name"),
+                  width, string_at(project, "id"), project.contains("error") ? "?" : project["memories"].dump(),
+                  one_line(project.contains("error") ? std::string(string_at(project, "error"))
+                                                     : join(project["folders"].get<std::vector<std::string>>(), ", ")));
   }
   return result["projects"].empty() ? "No projects yet. The first memory saved in a repository starts one." : text;
 }
@@ -143,9 +146,9 @@ Json execute_reindex(Session& session, const Arguments& arguments) {
 
 std::string render_reindex(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
   const auto vectors = result["vectors"].get<size_t>();
-  return fill("Rebuilt the index of {}{}.", count_of(result["stores"].get<size_t>(), "store", "stores"),
-              vectors > 0 ? ", with vectors for " + count_of(vectors, "memory", "memories")
-                          : ". Vectors are left to a server that runs with meaning on");
+  return formatted("Rebuilt the index of {}{}.", count_of(result["stores"].get<size_t>(), "store", "stores"),
+                   vectors > 0 ? ", with vectors for " + count_of(vectors, "memory", "memories")
+                               : ". Vectors are left to a server that runs with meaning on");
 }
 
 } // namespace

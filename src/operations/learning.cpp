@@ -63,9 +63,10 @@ std::string render_capture(const Json& result, const Arguments& /*arguments*/, c
   size_t left_out = 0;
   for (const Json& suggestion : suggestions) {
     const std::string_view older = string_at(suggestion, "conflicts_with");
-    const std::string line = fill("\n{}{}: {}", string_at(suggestion, "kind"),
-                                  older.empty() ? "" : fill(" (conflicts with {}; pass it as supersedes if so)", older),
-                                  one_line(dump_json(suggestion["arguments"])));
+    const std::string line =
+        formatted("\n{}{}: {}", string_at(suggestion, "kind"),
+                  older.empty() ? "" : formatted(" (conflicts with {}; pass it as supersedes if so)", older),
+                  one_line(dump_json(suggestion["arguments"])));
     if (text.size() + line.size() + 600 < k_reply_bytes) {
       text += line;
     } else {
@@ -73,10 +74,11 @@ std::string render_capture(const Json& result, const Arguments& /*arguments*/, c
     }
   }
   if (left_out > 0) {
-    text += fill("\n{} more did not fit this reply.", left_out);
+    text += formatted("\n{} more did not fit this reply.", left_out);
   }
   if (result["already_stored"] != 0) {
-    text += fill("\nSkipped {} stored already in {}.", result["already_stored"].get<size_t>(), render_scopes(result));
+    text +=
+        formatted("\nSkipped {} stored already in {}.", result["already_stored"].get<size_t>(), render_scopes(result));
   }
   return text + render_missing_project(result, caller);
 }
@@ -119,13 +121,14 @@ Json execute_scan(Session& session, const Arguments& arguments) {
 
 std::string render_scan(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
   const std::string_view project = string_at(result, "project");
-  std::string text = result["memories"].empty() ? fill("Project {} has no manifest or README to learn from.", project)
-                                                : fill("Scanned project {}:", project);
+  std::string text = result["memories"].empty()
+                         ? formatted("Project {} has no manifest or README to learn from.", project)
+                         : formatted("Scanned project {}:", project);
   for (const Json& memory : result["memories"]) {
     text += "\n" + render_summary(memory, project, string_at(memory, "outcome"));
   }
   const auto warnings = result["warnings"].get<std::vector<std::string>>();
-  return warnings.empty() ? text : fill("{}\nNot read: {}", text, shorten(one_line(join(warnings, "; ")), 2000));
+  return warnings.empty() ? text : formatted("{}\nNot read: {}", text, shorten(one_line(join(warnings, "; ")), 2000));
 }
 
 } // namespace

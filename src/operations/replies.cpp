@@ -18,39 +18,41 @@ constexpr std::array<std::string_view, 4> k_relation_names{"none", "related", "d
 std::string passage_line(const Json& summary) {
   const std::string_view passage = string_at(summary, "passage");
   const std::string_view title = string_at(summary, "title");
-  return passage.empty() || (passage == title && title.size() <= k_title_bytes) ? "" : fill("\n  > {}", passage);
+  return passage.empty() || (passage == title && title.size() <= k_title_bytes) ? "" : formatted("\n  > {}", passage);
 }
 
 std::string advice(const Json& finding, std::string_view saved_id, std::string_view scope, const Caller& caller) {
   const std::string_view relation = string_at(finding, "relation");
   const std::string_view older = string_at(finding, "id");
   if (relation != "duplicate" && string_at(finding, "scope") != scope) {
-    return fill(
+    return formatted(
         "{} is in another scope, so it cannot be superseded from here. If it is wrong everywhere, edit or forget it.",
         older);
   }
   // Superseding would retire all else that it says.
   if (relation != "duplicate" && member(finding, "says_more") == true) {
-    return caller.is_agent() ? fill("{} says much else; if that passage is out of date, replace it with "
-                                    "update_memory's old_text and new_text.",
-                                    older)
-                             : fill("It says much else; if that passage is out of date: lumen edit {}", older);
+    return caller.is_agent() ? formatted("{} says much else; if that passage is out of date, replace it with "
+                                         "update_memory's old_text and new_text.",
+                                         older)
+                             : formatted("It says much else; if that passage is out of date: lumen edit {}", older);
   }
   if (saved_id.empty()) {
-    return relation == "duplicate" ? "It is stored already; to add to it, use update_memory."
-                                   : fill("If the new memory replaces {0}, call remember with supersedes \"{0}\"; if "
-                                          "both hold, save it without.",
-                                          older);
+    return relation == "duplicate"
+               ? "It is stored already; to add to it, use update_memory."
+               : formatted("If the new memory replaces {0}, call remember with supersedes \"{0}\"; if "
+                           "both hold, save it without.",
+                           older);
   }
   if (relation == "duplicate") {
-    return caller.is_agent() ? fill("If both say the same, forget {}.", saved_id)
-                             : fill("If both say the same: lumen forget {}", saved_id);
+    return caller.is_agent() ? formatted("If both say the same, forget {}.", saved_id)
+                             : formatted("If both say the same: lumen forget {}", saved_id);
   }
   return caller.is_agent()
-             ? fill("If the new memory replaces one, call supersede_memory with that as old_id and new_id \"{}\"; if "
-                    "both hold, do nothing.",
-                    saved_id)
-             : fill("If the new memory replaces it: lumen supersede {} {}", older, saved_id);
+             ? formatted(
+                   "If the new memory replaces one, call supersede_memory with that as old_id and new_id \"{}\"; if "
+                   "both hold, do nothing.",
+                   saved_id)
+             : formatted("If the new memory replaces it: lumen supersede {} {}", older, saved_id);
 }
 
 } // namespace
@@ -113,12 +115,13 @@ Json details_of(const Located& located) {
 
 std::string render_summary(const Json& summary, std::string_view project, std::string_view remark) {
   const std::string_view owner = string_at(summary, "project");
-  return fill("[{}] {} ({}, {}{}{}{}){}", string_at(summary, "id"), shorten(string_at(summary, "title"), k_title_bytes),
-              string_at(summary, "category"), string_at(summary, "updated_at").substr(0, 10),
-              owner.empty()      ? ", global"
-              : owner == project ? ""
-                                 : fill(", project {}", owner),
-              remark.empty() ? "" : ", ", remark, passage_line(summary));
+  return formatted("[{}] {} ({}, {}{}{}{}){}", string_at(summary, "id"),
+                   shorten(string_at(summary, "title"), k_title_bytes), string_at(summary, "category"),
+                   string_at(summary, "updated_at").substr(0, 10),
+                   owner.empty()      ? ", global"
+                   : owner == project ? ""
+                                      : formatted(", project {}", owner),
+                   remark.empty() ? "" : ", ", remark, passage_line(summary));
 }
 
 size_t fit_summaries(Json& summaries, size_t bytes) {
@@ -154,10 +157,11 @@ std::string render_findings(const Json& findings, std::string_view saved_id, std
   std::string text;
   for (const Json& finding : findings) {
     const std::string_view reason = string_at(finding, "reason");
-    text += fill("\n{} [{}] {}{}\"{}\" ({}{}){}", string_at(finding, "relation"), string_at(finding, "id"),
-                 shorten(reason, 200), reason.empty() ? "" : ": ", shorten(string_at(finding, "title"), k_title_bytes),
-                 string_at(finding, "updated_at").substr(0, 10), member(finding, "project").is_null() ? ", global" : "",
-                 passage_line(finding));
+    text +=
+        formatted("\n{} [{}] {}{}\"{}\" ({}{}){}", string_at(finding, "relation"), string_at(finding, "id"),
+                  shorten(reason, 200), reason.empty() ? "" : ": ", shorten(string_at(finding, "title"), k_title_bytes),
+                  string_at(finding, "updated_at").substr(0, 10),
+                  member(finding, "project").is_null() ? ", global" : "", passage_line(finding));
   }
   return findings.empty() ? "" : text + "\n" + advice(findings.front(), saved_id, scope, caller);
 }
@@ -184,8 +188,8 @@ std::string render_scopes(const Json& result) {
 
 std::string render_missing_project(const Json& result, const Caller& caller) {
   return member(result, "project").is_null()
-             ? fill("\nNo project is known here, so this covers the global scope only. Name one with {}.",
-                    caller.is_agent() ? "`project`, such as the folder you work in" : "--project")
+             ? formatted("\nNo project is known here, so this covers the global scope only. Name one with {}.",
+                         caller.is_agent() ? "`project`, such as the folder you work in" : "--project")
              : "";
 }
 

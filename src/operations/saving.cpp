@@ -51,25 +51,25 @@ std::string render_remember(const Json& result, const Arguments& /*arguments*/, 
   const Json& memory = result["memory"];
   const std::string_view id = string_at(result, "id");
   std::string text = result["outcome"] == "saved"
-                         ? fill("Saved [{}] to {}: {}", id, place_of(memory), string_at(memory, "title"))
-                         : fill("Already saved as [{}] in {}{}.", id, place_of(memory),
-                                result["outcome"] == "updated" ? "; its tags and expiry are updated" : "");
+                         ? formatted("Saved [{}] to {}: {}", id, place_of(memory), string_at(memory, "title"))
+                         : formatted("Already saved as [{}] in {}{}.", id, place_of(memory),
+                                     result["outcome"] == "updated" ? "; its tags and expiry are updated" : "");
   if (const auto kept = result["not_applied"].get<std::vector<std::string>>(); !kept.empty()) {
-    text += fill("\nIt keeps its own {}; {} can change that.", join(kept, ", "),
-                 caller.is_agent() ? "update_memory" : "'lumen edit'");
+    text += formatted("\nIt keeps its own {}; {} can change that.", join(kept, ", "),
+                      caller.is_agent() ? "update_memory" : "'lumen edit'");
   }
   if (result["project"].is_null()) {
     text +=
         "\nThis folder is in no project, and every project reads global memory. 'lumen init' starts a project here.";
   }
   if (!result["superseded"].is_null()) {
-    text += fill("\nIt supersedes {}.", string_at(result, "superseded"));
+    text += formatted("\nIt supersedes {}.", string_at(result, "superseded"));
   }
   if (result["expired"] == true) {
     text += "\nIts expiry is in the past, so recall will leave it out.";
   }
   if (result.contains("findings_error")) {
-    text += fill("\nIt could not be checked for conflicts: {}", one_line(string_at(result, "findings_error")));
+    text += formatted("\nIt could not be checked for conflicts: {}", one_line(string_at(result, "findings_error")));
   }
   return text + render_findings(result["findings"], id, string_at(memory, "scope"), caller);
 }
@@ -88,12 +88,12 @@ Json execute_check(Session& session, const Arguments& arguments) {
 
 std::string render_check(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
   const Json& findings = result["findings"];
-  return fill("{} in {}. Nothing was saved.{}{}",
-              findings.empty() ? "No overlapping memory"
-                               : count_of(findings.size(), "overlapping memory", "overlapping memories"),
-              render_scopes(result),
-              render_findings(findings, "", result["project"].is_null() ? "global" : "project", caller),
-              render_missing_project(result, caller));
+  return formatted("{} in {}. Nothing was saved.{}{}",
+                   findings.empty() ? "No overlapping memory"
+                                    : count_of(findings.size(), "overlapping memory", "overlapping memories"),
+                   render_scopes(result),
+                   render_findings(findings, "", result["project"].is_null() ? "global" : "project", caller),
+                   render_missing_project(result, caller));
 }
 
 } // namespace

@@ -83,7 +83,8 @@ std::string Service::call(const Operation& operation, const Json& given, const C
   }
   std::string text = operation.render(result, arguments, caller);
   if (!arguments.unknown.empty()) {
-    text += fill("\nIgnored, as {} takes no such argument: {}.", operation.name, quote(join(arguments.unknown, ", ")));
+    text +=
+        formatted("\nIgnored, as {} takes no such argument: {}.", operation.name, quote(join(arguments.unknown, ", ")));
   }
   return text;
 }

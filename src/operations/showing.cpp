@@ -50,7 +50,7 @@ Json show(Session& session, std::string_view id, std::optional<int> revision) {
   return details;
 }
 
-Json execute(Session& session, const Arguments& arguments) {
+Json execute_get(Session& session, const Arguments& arguments) {
   const std::vector<std::string>& ids = arguments.list("ids");
   if (ids.size() > k_most_ids) {
     fail(ErrorCode::invalid, "there are {} ids; the limit is {}", ids.size(), k_most_ids);
@@ -79,24 +79,24 @@ std::string joined(const Json& texts, size_t bytes) {
 }
 
 std::string render_revision(const Json& entry) {
-  std::string text = fill("{} on {} by {}", entry["revision"].get<int>(), string_at(entry, "at").substr(0, 10),
-                          shorten(string_at(entry, string_at(entry, "client").empty() ? "door" : "client"), 40));
+  std::string text = formatted("{} on {} by {}", entry["revision"].get<int>(), string_at(entry, "at").substr(0, 10),
+                               shorten(string_at(entry, string_at(entry, "client").empty() ? "door" : "client"), 40));
   if (!string_at(entry, "branch").empty()) {
-    text += fill(" on {}", shorten(string_at(entry, "branch"), 40));
+    text += formatted(" on {}", shorten(string_at(entry, "branch"), 40));
   }
   if (!string_at(entry, "commit").empty()) {
-    text += fill(" at {}", string_at(entry, "commit").substr(0, 7));
+    text += formatted(" at {}", string_at(entry, "commit").substr(0, 7));
   }
-  return entry["state"] == "active" ? text : fill("{} ({})", text, string_at(entry, "state"));
+  return entry["state"] == "active" ? text : formatted("{} ({})", text, string_at(entry, "state"));
 }
 
 std::string render_head(const Json& memory, size_t list_bytes) {
-  std::string text = fill("[{}] {}\n{} in {}, importance {}, updated {}, used {}", string_at(memory, "id"),
-                          string_at(memory, "title"), string_at(memory, "category"), place_of(memory),
-                          memory["importance"].get<int>(), string_at(memory, "updated_at").substr(0, 10),
-                          count_of(memory["access_count"].get<size_t>(), "time", "times"));
+  std::string text = formatted("[{}] {}\n{} in {}, importance {}, updated {}, used {}", string_at(memory, "id"),
+                               string_at(memory, "title"), string_at(memory, "category"), place_of(memory),
+                               memory["importance"].get<int>(), string_at(memory, "updated_at").substr(0, 10),
+                               count_of(memory["access_count"].get<size_t>(), "time", "times"));
   const auto line = [&text](std::string_view label, std::string_view value) {
-    text += value.empty() ? "" : fill("\n{}: {}", label, value);
+    text += value.empty() ? "" : formatted("\n{}: {}", label, value);
   };
   line("This is an old revision; the latest is",
        memory["revision"] != memory["latest_revision"] ? memory["latest_revision"].dump() : "");
@@ -152,13 +152,13 @@ std::string render_content(std::string_view content, size_t offset, size_t bytes
   for (size_t taken = bytes;; taken = taken * 3 / 4) {
     const std::string_view part = prefix(content.substr(begin), taken);
     const std::string fence = fence_for(part);
-    std::string text = fill("\n{0}\n{1}{2}{0}", fence, made_harmless(part), part.ends_with('\n') ? "" : "\n");
+    std::string text = formatted("\n{0}\n{1}{2}{0}", fence, made_harmless(part), part.ends_with('\n') ? "" : "\n");
     const size_t end = begin + part.size();
     if (begin > 0 || end < content.size()) {
-      text += fill("\nBytes {} to {} of {}.", begin, end, content.size());
+      text += formatted("\nBytes {} to {} of {}.", begin, end, content.size());
     }
     if (end < content.size()) {
-      text += fill(" For more, ask for this id alone with offset {}, or raise max_tokens.", end);
+      text += formatted(" For more, ask for this id alone with offset {}, or raise max_tokens.", end);
     }
     if (text.size() <= bytes || taken < k_least_useful_content / 4) {
       return text;
@@ -166,7 +166,7 @@ std::string render_content(std::string_view content, size_t offset, size_t bytes
   }
 }
 
-std::string render(const Json& result, const Arguments& arguments, const Caller& caller) {
+std::string render_get(const Json& result, const Arguments& arguments, const Caller& caller) {
   constexpr size_t closing_lines = 1000;
   const auto max_tokens = arguments.integer("max_tokens");
   const size_t budget = max_tokens ? bytes_for_tokens(*max_tokens) : caller.is_agent() ? k_reply_bytes : SIZE_MAX / 2;
@@ -187,9 +187,9 @@ std::string render(const Json& result, const Arguments& arguments, const Caller&
                                   static_cast<size_t>(arguments.integer("offset").value_or(0)), share);
   }
   if (!not_shown.empty()) {
-    text += fill("\n\nNo room in this reply for: {}", join(not_shown, ", "));
+    text += formatted("\n\nNo room in this reply for: {}", join(not_shown, ", "));
   }
-  return result["missing"].empty() ? text : fill("{}\n\nNot found: {}", text, joined(result["missing"], 200));
+  return result["missing"].empty() ? text : formatted("{}\n\nNot found: {}", text, joined(result["missing"], 200));
 }
 
 } // namespace
@@ -203,8 +203,8 @@ Operation get_operation() {
                          {.name = "revision", .type = Type::integer, .description = "Default latest", .least = 1},
                          {"offset", Type::integer, "In bytes"},
                          {.name = "max_tokens", .type = Type::integer, .description = "Default 2300", .least = 100}},
-          .execute = execute,
-          .render = render};
+          .execute = execute_get,
+          .render = render_get};
 }
 
 } // namespace lumen

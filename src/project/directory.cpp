@@ -255,7 +255,7 @@ std::optional<Project> ProjectDirectory::find(std::string_view name) {
     std::vector<std::string> choices;
     choices.reserve(named.size());
     for (const Project& project : named) {
-      choices.push_back(fill("{} ({})", project.id, one_line(join(project.values_of(AliasKind::folder), ", "))));
+      choices.push_back(formatted("{} ({})", project.id, one_line(join(project.values_of(AliasKind::folder), ", "))));
     }
     fail(ErrorCode::invalid, "{} projects are named {}; give the folder or the id of one: {}", named.size(),
          quote(name), shorten(join(choices, "; "), 2000));

@@ -21,13 +21,15 @@ public:
   using Block = std::array<Entry, k_block_size>;
 
   PackedTable(Database& database, std::string_view name)
-      : m_database(database), m_name(name), m_read_changed(fill("SELECT block, entries FROM {} WHERE seq > ?", name)) {}
+      : m_database(database), m_name(name),
+        m_read_changed(formatted("SELECT block, entries FROM {} WHERE seq > ?", name)) {}
 
   void recreate() {
-    m_database.exec(fill("DROP TABLE IF EXISTS {0};"
-                         "CREATE TABLE {0} (block INTEGER PRIMARY KEY, seq INTEGER NOT NULL, entries BLOB NOT NULL)",
-                         m_name)
-                        .c_str());
+    m_database.exec(
+        formatted("DROP TABLE IF EXISTS {0};"
+                  "CREATE TABLE {0} (block INTEGER PRIMARY KEY, seq INTEGER NOT NULL, entries BLOB NOT NULL)",
+                  m_name)
+            .c_str());
   }
 
   // Brings the mirror to `head`, inside the transaction that read it. Returns whether anything changed.
@@ -80,7 +82,8 @@ public:
   Entry& edit(size_t at) {
     const auto [edited, is_new] = m_edited.try_emplace(at / k_block_size);
     if (is_new) {
-      SqlStatement stored = m_database.query(fill("SELECT entries FROM {} WHERE block = ?", m_name), edited->first);
+      SqlStatement stored =
+          m_database.query(formatted("SELECT entries FROM {} WHERE block = ?", m_name), edited->first);
       if (stored.step()) {
         copy(stored.bytes(0), edited->second);
       }
@@ -92,8 +95,9 @@ public:
     // An update of equal size, unlike a replacement, lets SQLite write only the pages that differ.
     for (const auto& [number, entries] : m_edited) {
       const Bytes bytes = std::as_bytes(std::span(entries));
-      if (m_database.run(fill("UPDATE {} SET seq = ?, entries = ? WHERE block = ?", m_name), seq, bytes, number) == 0) {
-        m_database.run(fill("INSERT INTO {} VALUES (?, ?, ?)", m_name), number, seq, bytes);
+      if (m_database.run(formatted("UPDATE {} SET seq = ?, entries = ? WHERE block = ?", m_name), seq, bytes, number) ==
+          0) {
+        m_database.run(formatted("INSERT INTO {} VALUES (?, ?, ?)", m_name), number, seq, bytes);
       }
     }
     discard();

@@ -78,7 +78,7 @@ Database::~Database() {
 int Database::connect(std::string_view parameters) {
   disconnect();
   const int code =
-      sqlite3_open_v2(fill("{}?{}", to_uri(m_path), parameters).c_str(), &m_handle,
+      sqlite3_open_v2(formatted("{}?{}", to_uri(m_path), parameters).c_str(), &m_handle,
                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI | SQLITE_OPEN_EXRESCODE, nullptr);
   if (code != SQLITE_OK) {
     return code;
@@ -132,7 +132,7 @@ void Database::migrate(Migrations migrations) {
   for (const char* step : migrations.subspan(static_cast<size_t>(number("PRAGMA user_version")))) {
     exec(step);
   }
-  exec(fill("PRAGMA user_version = {}", m_known_version).c_str());
+  exec(formatted("PRAGMA user_version = {}", m_known_version).c_str());
   transaction.commit();
 }
 
@@ -195,25 +195,26 @@ std::string Database::describe(int code) const {
   const int cause = sqlite3_system_errno(m_handle);
   switch (primary(code)) {
   case SQLITE_BUSY:
-    return fill("{} is locked by another process; try again", file);
+    return formatted("{} is locked by another process; try again", file);
   case SQLITE_CORRUPT:
   case SQLITE_NOTADB:
-    return fill("{} is damaged ({}). It was left as it is: restore it from a backup, or move it away to start anew",
-                file, sqlite3_errmsg(m_handle));
+    return formatted(
+        "{} is damaged ({}). It was left as it is: restore it from a backup, or move it away to start anew", file,
+        sqlite3_errmsg(m_handle));
   case SQLITE_READONLY:
-    return fill("cannot write {}: the file or its folder is read-only", file);
+    return formatted("cannot write {}: the file or its folder is read-only", file);
   case SQLITE_FULL:
-    return fill("cannot write {}: the disk is full", file);
+    return formatted("cannot write {}: the disk is full", file);
   case SQLITE_CANTOPEN:
   case SQLITE_IOERR:
     // Having failed to create a file, SQLite tries to read it, and reports why that failed instead.
     if (cause == ENOENT && is_folder(m_path.parent_path())) {
-      return fill("cannot write {}: its folder is read-only, or has no room for another file", file);
+      return formatted("cannot write {}: its folder is read-only, or has no room for another file", file);
     }
-    return fill("cannot use {}: {}", file,
-                cause != 0 ? std::system_category().message(cause) : std::string(sqlite3_errstr(code)));
+    return formatted("cannot use {}: {}", file,
+                     cause != 0 ? std::system_category().message(cause) : std::string(sqlite3_errstr(code)));
   default:
-    return fill("{}: {} (SQLite code {})", file, sqlite3_errmsg(m_handle), code);
+    return formatted("{}: {} (SQLite code {})", file, sqlite3_errmsg(m_handle), code);
   }
 }
 

@@ -47,7 +47,7 @@ std::optional<Project> the_one(std::vector<Project> candidates, std::string_view
 std::string unused_name(ProjectDirectory& projects, const std::string& wanted, std::string_view own_id) {
   std::string name = wanted;
   for (int number = 2; !namesakes(projects, name, own_id).empty(); ++number) {
-    name = fill("{}-{}", prefix(wanted, 90), number);
+    name = formatted("{}-{}", prefix(wanted, 90), number);
   }
   return name;
 }

@@ -20,11 +20,11 @@ Check check_filesystem(const Path& data_dir) {
   }
   const std::string move = "choose a folder on a local disk: lumen setup --data-dir FOLDER";
   if (!is_folder(nearest)) {
-    return {failed, "data folder", fill("{} is not a folder", to_utf8(nearest)), move};
+    return {failed, "data folder", formatted("{} is not a folder", to_utf8(nearest)), move};
   }
   if (const auto kind = network_filesystem(nearest)) {
     return {failed, "data folder",
-            fill("{} is on a network file system ({}), whose locks may fail", to_utf8(data_dir), *kind), move};
+            formatted("{} is on a network file system ({}), whose locks may fail", to_utf8(data_dir), *kind), move};
   }
   return {ok, "data folder", to_utf8(data_dir) + (nearest == data_dir ? "" : " (the first memory creates it)")};
 }
@@ -45,8 +45,9 @@ void check_permissions(const Path& data_dir, Checks& checks) {
     if (!gone && mode != wanted) {
       // The user may have chosen a folder that is meant to be open. What is in it is still private.
       const bool is_harmless = path == data_dir && (mode & 0722U) == 0700;
-      checks.push_back({is_harmless ? warning : failed, "permissions", fill("{} has mode {:04o}", to_utf8(path), mode),
-                        fill("chmod {:o} '{}'", wanted, replace_all(to_utf8(path), "'", R"('\'')"))});
+      checks.push_back({is_harmless ? warning : failed, "permissions",
+                        formatted("{} has mode {:04o}", to_utf8(path), mode),
+                        formatted("chmod {:o} '{}'", wanted, replace_all(to_utf8(path), "'", R"('\'')"))});
     }
   }
   if (checks.size() == before && !paths.empty()) {
@@ -82,12 +83,12 @@ Check check_index(const std::string& subject, const Path& file, const std::optio
   try {
     Index index(store);
     if (const auto part = index.find_fault()) {
-      return {failed, subject, fill("{} does not agree with the memories", *part), reindex};
+      return {failed, subject, formatted("{} does not agree with the memories", *part), reindex};
     }
     const size_t pending = index.vectors().pending_count();
     return {ok, subject,
             count_of(static_cast<size_t>(count), "memory", "memories") +
-                (pending == 0 ? "" : fill(", {} without a vector yet", pending))};
+                (pending == 0 ? "" : formatted(", {} without a vector yet", pending))};
   } catch (const Error& error) {
     // A table of the index that is missing is an error of SQL, and no fault of the disk.
     const bool is_index_fault =
@@ -116,15 +117,16 @@ std::optional<Check> check_store(const Path& file, const std::optional<std::vect
     const int64_t count = has_tables(database) ? count_memories(database) : 0;
     if (!has_tables(database) || (is_unlisted && count == 0)) {
       return is_unlisted ? std::nullopt
-                         : std::optional(Check{warning, subject, fill("{} is empty", to_utf8(file)),
+                         : std::optional(Check{warning, subject, formatted("{} is empty", to_utf8(file)),
                                                "if it held memories, restore it from a backup"});
     }
     // An empty catalog is filled from the stores at its next use.
     if (is_unlisted && projects && !projects->empty()) {
-      return Check{warning, subject, "it holds memories, and the catalog does not list it",
-                   fill("if you merged or removed it, delete {}; if not, quit your agents and delete catalog.db, which "
-                        "Lumen rebuilds",
-                        folder)};
+      return Check{
+          warning, subject, "it holds memories, and the catalog does not list it",
+          formatted("if you merged or removed it, delete {}; if not, quit your agents and delete catalog.db, which "
+                    "Lumen rebuilds",
+                    folder)};
     }
     if (is_retired(database)) {
       return Check{failed, subject, "a reset or a move of the data was cut short",
@@ -133,7 +135,7 @@ std::optional<Check> check_store(const Path& file, const std::optional<std::vect
     return check_index(subject, file, project, count);
   } catch (const Error& error) {
     return Check{failed, subject, error.what(),
-                 remedy(error, fill("restore {} from a backup, or move that folder away to start anew", folder))};
+                 remedy(error, formatted("restore {} from a backup, or move that folder away to start anew", folder))};
   }
 }
 
@@ -147,7 +149,7 @@ bool check_other_database(const Path& file, Checks& checks) {
     return has_tables(database);
   } catch (const Error& error) {
     checks.push_back({failed, subject, error.what(),
-                      remedy(error, fill("quit your agents and delete {}*; Lumen makes it anew", to_utf8(file)))});
+                      remedy(error, formatted("quit your agents and delete {}*; Lumen makes it anew", to_utf8(file)))});
     return false;
   }
 }

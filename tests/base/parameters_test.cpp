@@ -30,7 +30,7 @@ std::string read_one(std::string_view json) {
     const Arguments read = read_arguments(parameters, parse_json(json), *parse_time("2027-01-10"), Misspelt::refuse);
     std::string text = read.text("title") + read.text("colour") + join(read.list("tags"), "|");
     for (const std::string_view name : {"stars", "limit", "share"}) {
-      text += read.has(name) ? fill("{}", *read.number(name)) : "";
+      text += read.has(name) ? formatted("{}", *read.number(name)) : "";
     }
     for (const std::string_view name : {"since", "until", "ends_at"}) {
       text += !read.has(name) ? "" : read.time(name) == Time::max() ? "never" : format_time(*read.time(name));

@@ -99,7 +99,7 @@ TEST_CASE("a suggestion is ready to save") {
 TEST_CASE("capture keeps the best few, each once") {
   std::string text = "Never edit lockfiles. Never edit lockfiles! ";
   for (int i = 0; i < 20; ++i) {
-    text += fill("Always tag build{}. ", i);
+    text += formatted("Always tag build{}. ", i);
   }
   const auto suggestions = suggest_memories(text + "No, the default branch is trunk.", "");
   REQUIRE(suggestions.size() == k_max_suggestions);
@@ -112,7 +112,7 @@ TEST_CASE("any bytes give valid suggestions") {
   std::mt19937 random(1);
   for (int round = 0; round < 1000; ++round) {
     const Exchange& exchange = k_exchanges[random() % std::size(k_exchanges)];
-    std::string text = fill("{} {}", exchange.user, exchange.assistant);
+    std::string text = formatted("{} {}", exchange.user, exchange.assistant);
     for (int i = 0; i < 3; ++i) {
       text[random() % text.size()] = static_cast<char>(random());
     }

@@ -208,7 +208,7 @@ TEST_CASE("titles and headings say what a sentence is about") {
 TEST_CASE("in a long note, the sentence on the same thing is the one compared") {
   std::string manual;
   for (int i = 0; i < 3000; ++i) {
-    manual += fill("Worker w{} does not take more than {} jobs.\n", i, i);
+    manual += formatted("Worker w{} does not take more than {} jobs.\n", i, i);
   }
   const std::string older = manual + "The upload limit is 10 MB.";
   const Judgement judgement = judge_texts(older, "Thanks to the new proxy, the upload limit is 50 MB.", 0.1F);

@@ -91,7 +91,7 @@ private:
   // Returns `is_allowed`, having checked that the service agrees.
   bool attempt(bool is_allowed, std::string_view operation, const Json& arguments) {
     const std::string error = test::error_of([&] { call(operation, arguments); });
-    CHECK_MESSAGE((error == "no error") == is_allowed, fill("{} {}: {}", operation, dump_json(arguments), error));
+    CHECK_MESSAGE((error == "no error") == is_allowed, formatted("{} {}: {}", operation, dump_json(arguments), error));
     return is_allowed;
   }
 

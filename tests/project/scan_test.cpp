@@ -177,10 +177,10 @@ TEST_CASE("a scan reads nothing outside the root, and copies no credentials") {
   scratch.write("outside/go.mod", "module hunter2\ngo hunter2\n");
   scratch.write("root/.env", "The password here is hunter2\n");
   scratch.write("root/requirements.txt", "https://me:hunter2@example.com/a.zip\nb @ https://hunter2@example.com/b\n");
-  scratch.write("root/package.json", fill(R"({{"workspaces": ["../outside", "linked", "*", "{}"], "scripts": {{
+  scratch.write("root/package.json", formatted(R"({{"workspaces": ["../outside", "linked", "*", "{}"], "scripts": {{
       "a": "DB=postgres://me:hunter2@db/x API_KEY=hunter2 go", "b": "get https://example.com/?t=hunter2 --token hunter2",
       "c": "PASSWORD='my hunter2' go"}}}})",
-                                          to_utf8(scratch / "outside")));
+                                               to_utf8(scratch / "outside")));
   fs::create_directory_symlink(scratch / "outside", scratch / "root/linked");
   fs::create_directory_symlink(scratch / "root", scratch / "root/loop");
   fs::create_symlink(scratch / "outside/go.mod", scratch / "root/go.mod");
@@ -195,7 +195,7 @@ TEST_CASE("a scan reads nothing outside the root, and copies no credentials") {
 TEST_CASE("the notes of a large workspace stay small and say what they left out") {
   Files files{{"package.json", R"({"workspaces": ["p/*"]})"}};
   for (int i = 0; i < 250; ++i) {
-    files[fill("p/{}/package.json", i)] =
+    files[formatted("p/{}/package.json", i)] =
         R"({"name": "a-package", "scripts": {"test": "x"}, "dependencies": {"a": ""}})";
   }
   const Scan scan = scan_of(files);

@@ -18,7 +18,7 @@ std::string shown(std::string_view text) {
 }
 
 std::string change(std::string_view before, std::string_view after) {
-  return fill("{}, now {}", shown(before), shown(after));
+  return formatted("{}, now {}", shown(before), shown(after));
 }
 
 bool is_about_one_thing(const Comparison& pair, size_t apart) {

@@ -111,10 +111,10 @@ bool reaches_older(const Comparison& pair, const Echo& echo) {
 
 Evidence negation(const Comparison& pair) {
   if (const auto denied = denial(pair, pair.newer, pair.older)) {
-    return fill("\"{}\" is now denied", shown(*denied));
+    return formatted("\"{}\" is now denied", shown(*denied));
   }
   if (const auto denied = denial(pair, pair.older, pair.newer)) {
-    return fill("\"{}\" was denied, and is now stated", shown(*denied));
+    return formatted("\"{}\" was denied, and is now stated", shown(*denied));
   }
   return std::nullopt;
 }
@@ -122,7 +122,7 @@ Evidence negation(const Comparison& pair) {
 Evidence retirement(const Comparison& pair) {
   for (const Echo& echo : echoes(pair.newer, Stance::retired, pair.older)) {
     if (echo.is_recognised() && reaches_older(pair, echo) && !pair.has_two_subjects({})) {
-      return fill("\"{}\" is now replaced or gone", shown(echo.text));
+      return formatted("\"{}\" is now replaced or gone", shown(echo.text));
     }
   }
   return std::nullopt;

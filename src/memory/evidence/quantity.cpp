@@ -144,7 +144,7 @@ private:
         !is_upper(m_words[month].text[0])) {
       return false;
     }
-    m_quantity = {.dimension = "date", .literal = fill("{} {}", word(month).substr(0, 3), take_digits(day))};
+    m_quantity = {.dimension = "date", .literal = formatted("{} {}", word(month).substr(0, 3), take_digits(day))};
     const size_t year = word(++m_next) == "," ? m_next + 1 : m_next;
     if (word(year).size() == 4 && is_made_of(word(year), "0123456789")) {
       m_quantity.literal.append(".").append(word(year));

@@ -65,7 +65,7 @@ std::string listed(const std::vector<std::string>& items, size_t most) {
       shown.push_back(excerpt(item, k_item_bytes));
     }
   }
-  return join(shown, ", ") + (seen.size() > shown.size() ? fill(" and {} more", seen.size() - shown.size()) : "");
+  return join(shown, ", ") + (seen.size() > shown.size() ? formatted(" and {} more", seen.size() - shown.size()) : "");
 }
 
 } // namespace lumen::scan

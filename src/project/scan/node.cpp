@@ -18,7 +18,7 @@ constexpr std::array<Named, 6> k_lock_files{{{"pnpm-lock.yaml", "pnpm"},
                                              {"bun.lockb", "bun"},
                                              {"package-lock.json", "npm"}}};
 
-constexpr std::array<Named, 20> k_frameworks{{
+constexpr std::array<Named, 20> k_node_frameworks{{
     {"next", "Next.js"},
     {"nuxt", "Nuxt"},
     {"astro", "Astro"},
@@ -82,7 +82,7 @@ std::vector<Command> script_commands(const Value& scripts, std::string_view mana
     const bool is_hook = (name.starts_with("pre") && names.contains(name.substr(3))) ||
                          (name.starts_with("post") && names.contains(name.substr(4)));
     if (!is_hook && !k_lifecycle.has(name) && !name.empty() && !name.starts_with("//") && !script.text.empty()) {
-      commands.push_back({fill("{} run {}", manager, name), script.text});
+      commands.push_back({formatted("{} run {}", manager, name), script.text});
     }
   }
   return commands;
@@ -107,7 +107,7 @@ std::optional<Package> read_node(const Folder& folder) {
   package.stack = {is_typed ? "TypeScript" : "JavaScript",
                    with_version("Node.js", engine.empty() ? one_line(folder.text(".nvmrc").value_or("")) : engine),
                    manager};
-  for (const auto& [name, title] : k_frameworks) {
+  for (const auto& [name, title] : k_node_frameworks) {
     if (const Value& used = dependency(name); !used.name.empty()) {
       package.stack.push_back(with_version(title, major_version(used.text)));
     }

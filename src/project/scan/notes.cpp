@@ -27,7 +27,7 @@ std::string fit(const std::vector<std::string>& lines, size_t bytes, size_t miss
     text += "\n" + lines[count];
   }
   missing += lines.size() - count;
-  return missing == 0 ? text : text + fill("\n- … and {} more, left out", missing);
+  return missing == 0 ? text : text + formatted("\n- … and {} more, left out", missing);
 }
 
 std::string place_of(const Package& package) {
@@ -88,10 +88,10 @@ std::string summary_of(const std::vector<Command>& commands) {
 std::string root_section(const Package& package, const std::vector<Command>& commands) {
   std::vector<std::string> lines;
   for (const Command& command : std::span(commands).first(std::min(commands.size(), k_max_root_commands))) {
-    lines.push_back(fill("- `{}`{}{}", excerpt(command.line, 120), command.detail.empty() ? "" : ": ",
-                         excerpt(command.detail, 80)));
+    lines.push_back(formatted("- `{}`{}{}", excerpt(command.line, 120), command.detail.empty() ? "" : ": ",
+                              excerpt(command.detail, 80)));
   }
-  return fill("\nFrom {}:{}", package.manifest, fit(lines, k_note_bytes / 2, commands.size() - lines.size()));
+  return formatted("\nFrom {}:{}", package.manifest, fit(lines, k_note_bytes / 2, commands.size() - lines.size()));
 }
 
 // "Node.js >=20" gives "Node.js".
@@ -123,7 +123,7 @@ std::string overview_note(const Survey& survey) {
   for (const std::string& paragraph : paragraphs) {
     const std::string text = excerpt(paragraph, note.empty() ? 400 : 600);
     if (note.empty()) {
-      note = fold(text).starts_with(fold(name)) ? text : fill("{}: {}", excerpt(name, 80), text);
+      note = fold(text).starts_with(fold(name)) ? text : formatted("{}: {}", excerpt(name, 80), text);
     } else if (note.size() < k_note_bytes / 3 &&
                note.find(text.substr(0, std::min<size_t>(text.size() - 1, 60))) == std::string::npos) {
       note += "\n\n" + text;
@@ -154,13 +154,14 @@ std::string stack_note(const Survey& survey) {
     parts.push_back(development.empty() ? "" : "for development " + development);
     std::erase(parts, "");
     if (!parts.empty()) {
-      lines.push_back(fill("- `{}`: {}", place_of(package), shorten(join(parts, "; "), k_note_bytes / 2)));
+      lines.push_back(formatted("- `{}`: {}", place_of(package), shorten(join(parts, "; "), k_note_bytes / 2)));
     }
   }
   if (named.contains("TypeScript")) {
     std::erase(all, "JavaScript");
   }
-  return all.empty() ? "" : fill("Built with {}.{}", listed(all, 12), fit(lines, k_note_bytes, survey.unread_folders));
+  return all.empty() ? ""
+                     : formatted("Built with {}.{}", listed(all, 12), fit(lines, k_note_bytes, survey.unread_folders));
 }
 
 std::string commands_note(const Survey& survey) {
@@ -180,8 +181,9 @@ std::string commands_note(const Survey& survey) {
     if (package.folder.empty()) {
       add_section(package);
     } else if (const auto commands = commands_of(package, seen_here); !commands.empty()) {
-      members.push_back(fill("- `{}`: {}", place_of(package), listed(lines_of(commands), k_max_member_commands)));
-      first_member = members.size() == 1 ? fill("{} in `{}`", summary_of(commands), place_of(package)) : first_member;
+      members.push_back(formatted("- `{}`: {}", place_of(package), listed(lines_of(commands), k_max_member_commands)));
+      first_member =
+          members.size() == 1 ? formatted("{} in `{}`", summary_of(commands), place_of(package)) : first_member;
     }
   }
   if (survey.readme) {
@@ -190,9 +192,9 @@ std::string commands_note(const Survey& survey) {
   if (at_root.empty() && members.empty()) {
     return "";
   }
-  const std::string note =
-      fill("Main commands: {}.{}", at_root.empty() ? first_member : summary_of(at_root), fit(sections, k_note_bytes));
-  return members.empty() ? note : fill("{}\n\nIn a package's folder:{}", note, fit(members, k_note_bytes / 2));
+  const std::string note = formatted("Main commands: {}.{}", at_root.empty() ? first_member : summary_of(at_root),
+                                     fit(sections, k_note_bytes));
+  return members.empty() ? note : formatted("{}\n\nIn a package's folder:{}", note, fit(members, k_note_bytes / 2));
 }
 
 std::string layout_note(const Survey& survey, Tree& tree) {
@@ -207,24 +209,25 @@ std::string layout_note(const Survey& survey, Tree& tree) {
       inside.push_back(name + "/");
     }
     if (!inside.empty()) {
-      folders.push_back(fill("- `{}/`: {}", excerpt(folder, 120), listed(inside, 14)));
+      folders.push_back(formatted("- `{}/`: {}", excerpt(folder, 120), listed(inside, 14)));
     }
   }
   std::vector<std::string> packages;
   std::set<std::string_view> described;
   for (const Package& package : survey.packages) {
     if (!package.folder.empty() && described.insert(package.folder).second) {
-      packages.push_back(fill("- `{}`: {}{}{}", place_of(package),
-                              excerpt(package.name.empty() ? package.manifest : package.name, 80),
-                              package.description.empty() ? "" : ". ", excerpt(package.description, 80)));
+      packages.push_back(formatted("- `{}`: {}{}{}", place_of(package),
+                                   excerpt(package.name.empty() ? package.manifest : package.name, 80),
+                                   package.description.empty() ? "" : ". ", excerpt(package.description, 80)));
     }
   }
   if (top.empty()) {
     return "";
   }
-  const std::string note = fill("Top-level folders: {}.{}", listed(top, 16), fit(folders, k_note_bytes / 2));
-  return packages.empty() ? note
-                          : fill("{}\n\nPackages:{}", note, fit(packages, k_note_bytes * 2 / 3, survey.unread_folders));
+  const std::string note = formatted("Top-level folders: {}.{}", listed(top, 16), fit(folders, k_note_bytes / 2));
+  return packages.empty()
+             ? note
+             : formatted("{}\n\nPackages:{}", note, fit(packages, k_note_bytes * 2 / 3, survey.unread_folders));
 }
 
 } // namespace lumen::scan

@@ -14,7 +14,7 @@ std::vector<std::string> workspace_members(const Value& workspace) {
 }
 
 std::string with_version(std::string_view name, std::string_view version) {
-  return fill("{}{}{}", name, version.empty() ? "" : " ", version);
+  return formatted("{}{}{}", name, version.empty() ? "" : " ", version);
 }
 
 std::vector<std::string> fields(std::string_view text, std::string_view separators) {

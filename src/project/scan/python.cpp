@@ -8,8 +8,8 @@
 namespace lumen::scan {
 namespace {
 
-constexpr std::array<std::string_view, 6> k_frameworks{"Django",    "FastAPI",    "Flask",
-                                                       "Streamlit", "SQLAlchemy", "Celery"};
+constexpr std::array<std::string_view, 6> k_python_frameworks{"Django",    "FastAPI",    "Flask",
+                                                              "Streamlit", "SQLAlchemy", "Celery"};
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 5> k_checkers{
     {{"pytest", "pytest"}, {"ruff", "ruff check"}, {"mypy", "mypy ."}, {"pyright", "pyright"}, {"tox", "tox"}}};
@@ -91,7 +91,7 @@ std::optional<Package> read_python(const Folder& folder) {
   const Value& version =
       project.has("requires-python") ? project["requires-python"] : project["dependencies"]["python"];
   package.stack = {with_version("Python", version.text), manager};
-  for (const std::string_view framework : k_frameworks) {
+  for (const std::string_view framework : k_python_frameworks) {
     if (std::ranges::count(package.dependencies, to_lower_ascii(framework)) > 0) {
       package.stack.emplace_back(framework);
     }
@@ -105,7 +105,7 @@ std::optional<Package> read_python(const Folder& folder) {
     package.usual_commands = {{manager + (manager == "uv" ? " sync" : " install")}};
   }
   for (const auto& [name, command] : k_checkers) {
-    if (uses(name) || tools.has(name) || folder.has(fill("{}.ini", name))) {
+    if (uses(name) || tools.has(name) || folder.has(formatted("{}.ini", name))) {
       package.commands.push_back({run + std::string(command)});
     }
   }

@@ -36,7 +36,7 @@ std::optional<Package> read_tasks(const Folder& folder, const std::string& file,
     if (colon != std::string_view::npos && !assigns && is_task_name(name)) {
       comment = line.find("##") == std::string_view::npos ? comment : line.substr(line.find("##"));
       comment.remove_prefix(std::min(comment.find_first_not_of("#-= "), comment.size()));
-      package.commands.push_back({fill("{} {}", program, name), std::string(comment)});
+      package.commands.push_back({formatted("{} {}", program, name), std::string(comment)});
     }
     comment = {};
   }

@@ -74,7 +74,7 @@ std::optional<Path> Tree::resolve(const std::string& relative) const {
 
 // As in git, the last pattern that matches decides.
 bool Tree::is_ignored(const std::string& folder, std::string_view name) const {
-  const std::string path = fill("{}{}{}", folder, folder.empty() ? "" : "/", name);
+  const std::string path = formatted("{}{}{}", folder, folder.empty() ? "" : "/", name);
   const auto last = std::find_if(m_ignored.rbegin(), m_ignored.rend(), [&](std::string_view pattern) {
     pattern.remove_prefix(pattern.starts_with('!') ? 1 : 0);
     const bool is_anchored = pattern.find('/') != std::string_view::npos;
@@ -113,7 +113,7 @@ const Listing& Tree::list(const std::string& folder) {
   spend(count);
   // The system gives entries in any order, so a part of them would differ from run to run.
   if (count > k_max_entries) {
-    warn(folder + "/", fill("not read, being past the limit of {} entries", k_max_entries));
+    warn(folder + "/", formatted("not read, being past the limit of {} entries", k_max_entries));
     listing = {};
   }
   std::ranges::sort(listing.files);
@@ -200,7 +200,7 @@ std::vector<std::string> Tree::expand(const std::string& base, std::span<const s
 }
 
 void Tree::warn(std::string_view subject, std::string_view cause) {
-  std::string warning = shorten(one_line(fill("{}: {}", subject, cause)), 400);
+  std::string warning = shorten(one_line(formatted("{}: {}", subject, cause)), 400);
   if (m_warnings.size() == k_max_warnings) {
     m_warnings.emplace_back("further warnings are left out");
   } else if (m_warnings.size() < k_max_warnings && std::ranges::count(m_warnings, warning) == 0) {
@@ -209,7 +209,7 @@ void Tree::warn(std::string_view subject, std::string_view cause) {
 }
 
 std::string Folder::operator/(std::string_view name) const {
-  return fill("{}{}{}", path, path.empty() ? "" : "/", name);
+  return formatted("{}{}{}", path, path.empty() ? "" : "/", name);
 }
 
 bool Folder::has(std::string_view file) const {

@@ -25,7 +25,7 @@ Value parse_xml(std::string_view text) {
   const auto take_until = [&](std::string_view closer) {
     const size_t end = text.find(closer, at);
     if (end == std::string_view::npos) {
-      reject(fill("expected '{}'", closer));
+      reject(formatted("expected '{}'", closer));
     }
     const std::string_view taken = text.substr(at, end - at);
     at = end + closer.size();
@@ -44,20 +44,20 @@ Value parse_xml(std::string_view text) {
     const std::string_view tag = take_until(">");
     if (tag.starts_with('/')) {
       if (open.size() == 1 || trim(tag.substr(1)) != open.back().name) {
-        reject(fill("{} closes no open element", quote(tag)));
+        reject(formatted("{} closes no open element", quote(tag)));
       }
       Value closed = std::move(open.back());
       open.pop_back();
       closed.text = one_line(closed.text);
       open.back().children.push_back(std::move(closed));
     } else if (open.size() > k_max_open_elements) {
-      reject(fill("nested past the limit of {} levels", k_max_open_elements));
+      reject(formatted("nested past the limit of {} levels", k_max_open_elements));
     } else if (!tag.starts_with('?') && !tag.starts_with('!') && !tag.ends_with('/')) {
       open.push_back({.name = std::string(tag.substr(0, tag.find_first_of(" \t\r\n")))});
     }
   }
   if (open.size() > 1) {
-    reject(fill("{} is never closed", quote(open.back().name)));
+    reject(formatted("{} is never closed", quote(open.back().name)));
   }
   return std::move(open.front());
 }
