@@ -13,10 +13,14 @@ dependencies:
   - ruff=0.16
   - shellcheck
   - cli11=2.7.2
+  - cpp-httplib=0.43.2
   - doctest=2.5.2
   - fmt=12.2.0
+  - libboost-headers=1.91.0
   - libhwy=1.4.0
+  - mbedtls=3.6.3.1
   - nlohmann_json=3.12.0
   - tomlplusplus=3.3.0
   - utfcpp=4.09
   - yaml-cpp-static=0.8.0
+  - zstd-static=1.5.7

@@ -25,6 +25,7 @@ else()
   set(CMAKE_C_FLAGS_SANITIZED "${CMAKE_C_FLAGS_RELEASE}")
   set(CMAKE_CXX_FLAGS_SANITIZED "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
   target_compile_options(lumen_options INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                                                 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
                                                  $<$<BOOL:${LUMEN_WARNINGS_AS_ERRORS}>:-Werror>)
 endif()
 

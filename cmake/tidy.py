@@ -39,7 +39,8 @@ def inputs_by_object(build: Path) -> dict[Path, set[Path]]:
 
 
 def check(build: Path, source: Path, stamp: Path) -> bool:
-    run = subprocess.run(["clang-tidy", "--quiet", "-p", build, source], check=False, capture_output=True, text=True)
+    command: list[str | Path] = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", "-p", build, source]
+    run = subprocess.run(command, check=False, capture_output=True, text=True)
     if run.returncode == 0:
         stamp.touch()
     else:
@@ -54,9 +55,11 @@ def main(build: Path, stamps: Path, pattern: str) -> int:
     due = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
-        if is_ours(source) and source.suffix == ".cpp" and pattern in str(source.relative_to(ROOT)):
-            settings = [folder / ".clang-tidy" for folder in source.parents if (folder / ".clang-tidy").exists()]
-            files = sorted({source, *settings, *inputs[build / entry["output"]]})
+        ours = inputs[build / entry["output"]]
+        if source.suffix == ".cpp" and any(
+            path.suffix == ".cpp" and pattern in str(path.relative_to(ROOT)) for path in ours
+        ):
+            files = sorted({ROOT / ".clang-tidy", *ours})
             key = "".join([version, digest(ROOT / "environment.yml"), *map(digest, files)])
             stamp = stamps / hashlib.sha256(key.encode()).hexdigest()
             if not stamp.exists():

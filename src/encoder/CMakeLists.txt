@@ -1,4 +1,4 @@
-lumen_layer(encoder USES base LIBRARIES deps::highway EXCLUDE pack_model.cpp)
+lumen_layer(encoder USES base LIBRARIES deps::highway ALONE kernels.cpp model.cpp EXCLUDE pack_model.cpp)
 include("${PROJECT_SOURCE_DIR}/cmake/model.cmake")
 
 # Highway includes kernels.cpp again by name.
