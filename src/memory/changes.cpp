@@ -126,6 +126,9 @@ void require_active(const Memory& memory) {
   if (memory.state == State::superseded) {
     fail(ErrorCode::refused, "{} was superseded by {}; use that one", memory.id, memory.superseded_by);
   }
+  if (memory.state == State::done) {
+    fail(ErrorCode::refused, "{} is a task that is done; save a new one instead", memory.id);
+  }
   if (memory.state != State::active) {
     fail(ErrorCode::refused, "{} is in the trash; save a new memory instead", memory.id);
   }

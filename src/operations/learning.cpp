@@ -83,7 +83,8 @@ std::string render_capture(const Json& result, const Arguments& /*arguments*/, c
   return text + render_missing_project(result, caller);
 }
 
-void prepare_scan(const Target& target, Arguments& arguments) {
+void prepare_scan(const Site& site, Arguments& arguments) {
+  const Target& target = site.target;
   if (!target.workspace) {
     fail(ErrorCode::no_project, "there is no folder to scan; pass the project's folder as `project`");
   }

@@ -5,8 +5,20 @@
 
 namespace lumen {
 
+class Library;
 class Session;
 struct Target;
+
+// What the steps that run where the project's files are have to work with.
+struct Site {
+  const Target& target;
+  const Caller& caller;
+  Library& library; // This machine's, for its environment and caches. The memories may be elsewhere.
+  Time now;
+
+  // Executes a reading operation, without its other steps, wherever the store is.
+  std::function<Json(std::string_view operation, const Json& given)> ask;
+};
 
 enum class Effect { read, add, change, remove };
 
@@ -26,10 +38,12 @@ struct Operation {
   bool is_repeatable = true; // Whether a second call with the same arguments changes nothing more.
   std::vector<Parameter> parameters;
 
-  // The three steps. `prepare` runs where the project's files are, and may be null. `execute` runs where the store
-  // is, and reads no project file. `render` turns its result into text.
-  void (*prepare)(const Target&, Arguments&) = nullptr;
+  // The steps, in order. `execute` runs where the store is, and reads no project file. `prepare` and `check` run where
+  // the files and the user's clock are, and may be null: one adds to the arguments, and the other completes the result,
+  // in its JSON form too. `render` turns the result into text.
+  void (*prepare)(const Site&, Arguments&) = nullptr;
   Json (*execute)(Session&, const Arguments&);
+  void (*check)(const Site&, const Arguments&, Json& result) = nullptr;
   std::string (*render)(const Json& result, const Arguments&, const Caller&);
 };
 

@@ -66,9 +66,14 @@ std::string Service::call(const Operation& operation, const Json& given, const C
   Arguments arguments = read_arguments(operation.parameters, given, m_parts->clock(), Misspelt::refuse);
   Json result;
   with_session(caller, arguments.text("project"), [&](Session& session) {
+    const auto ask = [&session](std::string_view name, const Json& question) {
+      const Operation& asked = operation_named(name);
+      return asked.execute(session, read_arguments(asked.parameters, question, session.now(), Misspelt::refuse));
+    };
+    const Site site{session.target(), caller, session.library(), session.now(), ask};
     try {
       if (operation.prepare != nullptr) {
-        operation.prepare(session.target(), arguments);
+        operation.prepare(site, arguments);
       }
       result = operation.execute(session, arguments);
     } catch (...) {
@@ -77,6 +82,9 @@ std::string Service::call(const Operation& operation, const Json& given, const C
     }
     result["project"] = session.target().exists() ? Json(session.target().name()) : Json();
     m_parts->upkeep.call_ends(session, operation.name, "ok");
+    if (operation.check != nullptr) {
+      operation.check(site, arguments, result);
+    }
   });
   if (form == Form::json) {
     return pretty_json(result);

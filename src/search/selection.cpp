@@ -1,11 +1,16 @@
 #include "search/selection.hpp"
 
+#include "store/anchors.hpp"
+
 namespace lumen {
 
 Selection::Selection(Index& index, const Filter& filter, Time now)
     : m_facts(index.facts()), m_filter(filter), m_now(now) {
   for (const std::string& tag : filter.tags) {
     require(index.rows_tagged(tag));
+  }
+  if (!filter.paths.empty()) {
+    require(rows_citing(index.store(), filter.paths));
   }
   if (filter.since || filter.until) {
     require(index.store().rows_updated_between(filter.since.value_or(Time::min()), filter.until.value_or(Time::max())));
@@ -35,6 +40,8 @@ Status Selection::status(Row row) const {
     return Status::superseded;
   case State::trashed:
     return Status::trashed;
+  case State::done:
+    return Status::done;
   default:
     return Status::absent;
   }

@@ -11,11 +11,12 @@ struct Filter {
   int min_importance = 1;
   std::optional<Time> since; // Both are of its last update, and inclusive.
   std::optional<Time> until;
+  std::vector<std::string> paths; // It cites one of them, something inside one, or a folder around one.
 };
 
 // Where a memory stands at some moment.
-enum class Status { current, expired, superseded, trashed, absent };
-inline constexpr std::array<std::string_view, 4> k_status_names{"current", "expired", "superseded", "trashed"};
+enum class Status { current, expired, superseded, trashed, done, absent };
+inline constexpr std::array<std::string_view, 5> k_status_names{"current", "expired", "superseded", "trashed", "done"};
 
 // A filter made ready to test the rows of one index, which has caught up with the current transaction.
 class Selection {

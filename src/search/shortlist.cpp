@@ -15,7 +15,7 @@ void Shortlist::Best::cut() {
 
 void Shortlist::offer(float score, Row row) {
   const Status status = m_selection.status(row);
-  if (status == Status::trashed || status == Status::absent) {
+  if (status == Status::trashed || status == Status::done || status == Status::absent) {
     return;
   }
   Best& best = status == Status::current ? m_current : m_retired;

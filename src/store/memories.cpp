@@ -2,6 +2,7 @@
 #include "base/format.hpp"
 #include "base/ids.hpp"
 #include "base/text.hpp"
+#include "store/anchors.hpp"
 #include "store/store.hpp"
 
 #include <algorithm>
@@ -9,14 +10,15 @@
 // In the order of read_memory and write_memory.
 #define COLUMNS                                                                                                        \
   "id, revision, state, superseded_by, category, importance, confidence, created_at, updated_at, expires_at, "         \
-  "client, door, branch, git_commit, run, folder, key, source, title, tags, content"
-#define VALUES "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+  "client, door, branch, git_commit, run, folder, key, source, title, tags, content, side_branch, due_at, "            \
+  "due_repeat, due_start, anchors"
+#define VALUES "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 #define SELECT_MEMORIES "SELECT " COLUMNS ", row FROM memories "
 
 namespace lumen {
 namespace {
 
-constexpr int k_row_column = 21;
+constexpr int k_row_column = 26;
 
 Memory read_memory(const SqlStatement& from) {
   Memory memory{
@@ -33,6 +35,8 @@ Memory read_memory(const SqlStatement& from) {
       .superseded_by = from.text(3),
       .folder = from.text(15),
       .key = from.text(16),
+      .side_branch = from.text(21),
+      .anchors = read_anchors(from.view(25)),
       .created_at = from.time(7),
       .updated_at = from.time(8),
       .revision = static_cast<int>(from.integer(1)),
@@ -42,16 +46,23 @@ Memory read_memory(const SqlStatement& from) {
     const auto lines = split(tags, '\n');
     memory.tags = {lines.begin(), lines.end()};
   }
+  if (!from.is_null(22)) {
+    memory.schedule = {from.time(22), from_name<Repeat>(k_repeat_names, from.view(23)).value_or(Repeat::never),
+                       from.text(24)};
+  }
   return memory;
 }
 
 template <typename... More>
 void write_memory(Database& database, std::string_view sql, const Memory& memory, const More&... more) {
   const Author& author = memory.author;
+  const Schedule schedule = memory.schedule.value_or(Schedule());
   database.run(sql, memory.id, memory.revision, name_of(memory.state), memory.superseded_by, name_of(memory.category),
                memory.importance, memory.confidence, memory.created_at, memory.updated_at, memory.expires_at,
                author.client, author.door, author.branch, author.commit, author.run, memory.folder, memory.key,
-               memory.source, memory.title, join(memory.tags, "\n"), memory.content, more...);
+               memory.source, memory.title, join(memory.tags, "\n"), memory.content, memory.side_branch,
+               memory.schedule ? std::optional(schedule.due_at) : std::nullopt, name_of(schedule.repeat),
+               schedule.start, write_anchors(memory.anchors), more...);
 }
 
 std::optional<Memory> first_memory(SqlStatement statement) {

@@ -23,7 +23,8 @@ CREATE TABLE memories (
   fingerprint   INTEGER NOT NULL, -- of title and content
   id            TEXT NOT NULL UNIQUE,
   revision      INTEGER NOT NULL,
-  state         TEXT NOT NULL CHECK (state = 'active' OR state = 'superseded' OR state = 'trashed' OR state = 'moved'),
+  state         TEXT NOT NULL CHECK (state = 'active' OR state = 'superseded' OR state = 'trashed' OR state = 'moved'
+                                     OR state = 'done'),
   superseded_by TEXT NOT NULL,
   category      TEXT NOT NULL,
   importance    INTEGER NOT NULL CHECK (importance BETWEEN 1 AND 5),
@@ -38,6 +39,11 @@ CREATE TABLE memories (
   run           TEXT NOT NULL,
   folder        TEXT NOT NULL,
   key           TEXT NOT NULL,
+  side_branch   TEXT NOT NULL,
+  due_at        INTEGER,
+  due_repeat    TEXT NOT NULL,
+  due_start     TEXT NOT NULL,
+  anchors       TEXT NOT NULL, -- JSON, or empty
   source        TEXT NOT NULL,
   title         TEXT NOT NULL,
   tags          TEXT NOT NULL,
@@ -52,6 +58,8 @@ CREATE INDEX memories_by_successor ON memories (superseded_by) WHERE superseded_
 CREATE INDEX memories_by_expiry ON memories (expires_at) WHERE state = 'active' AND expires_at IS NOT NULL;
 CREATE INDEX memories_by_weight ON memories (category, importance, updated_at, expires_at) WHERE state = 'active';
 CREATE INDEX memories_by_folder ON memories (folder, importance, updated_at) WHERE state = 'active' AND folder != '';
+CREATE INDEX memories_by_due ON memories (due_at) WHERE state = 'active' AND due_at IS NOT NULL;
+CREATE INDEX memories_by_anchors ON memories (anchors) WHERE anchors != '';
 
 -- A full snapshot of a memory after each change.
 CREATE TABLE revisions (
@@ -76,6 +84,11 @@ CREATE TABLE revisions (
   run           TEXT NOT NULL,
   folder        TEXT NOT NULL,
   key           TEXT NOT NULL,
+  side_branch   TEXT NOT NULL,
+  due_at        INTEGER,
+  due_repeat    TEXT NOT NULL,
+  due_start     TEXT NOT NULL,
+  anchors       TEXT NOT NULL,
   source        TEXT NOT NULL,
   title         TEXT NOT NULL,
   tags          TEXT NOT NULL,
@@ -89,6 +102,11 @@ CREATE TABLE usage (
   last_accessed INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX usage_by_count ON usage (access_count);
+
+-- Pairs of memories that a person found both true. It holds until either text changes.
+CREATE TABLE dismissed (
+  pair INTEGER PRIMARY KEY -- a hash of both ids and both texts
+) STRICT;
 )sql"};
 
 constexpr std::array k_catalog{R"sql(
@@ -129,6 +147,14 @@ CREATE TABLE given (
   PRIMARY KEY (conversation, what)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX given_by_time ON given (at);
+
+-- What came of searching this machine's checkouts for cited lines and renamed files.
+CREATE TABLE searches (
+  number   INTEGER PRIMARY KEY,
+  question INTEGER NOT NULL UNIQUE, -- a hash of the checkout and of what was looked for
+  stamp    INTEGER NOT NULL,        -- a hash of what the answer depends on
+  answer   TEXT NOT NULL            -- line numbers, or paths of the project
+) STRICT;
 )sql"};
 
 } // namespace
