@@ -18,6 +18,13 @@ constexpr std::string_view name_of(Door door) {
 // Told how far a long step has come. `total` is 0 where it is not known.
 using Progress = std::function<void(std::string_view step, size_t done, size_t total)>;
 
+// What a caller may do at the most.
+enum class Access {
+  user,  // The person, who is bound by no permission. An agent's door makes this `write`.
+  write, // What the permissions allow.
+  read,  // Of that, only what reads.
+};
+
 // Who is calling, and from where.
 struct Caller {
   Door door = Door::cli;
@@ -25,6 +32,7 @@ struct Caller {
   std::string pinned_project;       // A name or a folder that the server was started with.
   std::vector<std::string> folders; // Where the client says it works, as paths or file: URIs, most trusted first.
   std::string default_project;      // For clients that have no folder. Created by its first write.
+  Access access = Access::user;
   Progress progress = [](std::string_view, size_t, size_t) {};
 
   // Translates a path as the client writes it, which matters for a Windows client of a server in WSL.
@@ -32,6 +40,9 @@ struct Caller {
 
   // An agent's replies are bounded and name tools; a person's name commands.
   bool is_agent() const { return door == Door::mcp || door == Door::hook; }
+
+  // Whether permissions apply.
+  bool is_bound() const { return is_agent() || access != Access::user; }
 };
 
 } // namespace lumen

@@ -38,6 +38,9 @@ public:
   // project's store is merged, moved or removed under it.
   void with_session(const Caller& caller, std::string_view project, const std::function<void(Session&)>& action);
 
+  // The tools that no rule blocks where the caller is. Never throws: a call reports what cannot be read.
+  std::vector<const Operation*> tools_for(const Caller& caller);
+
   // Whether the caller's pinned project or folders name a project, leaving the working folder aside.
   bool is_placed(const Caller& caller);
 

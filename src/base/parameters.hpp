@@ -44,6 +44,8 @@ public:
 
   void set(std::string_view name, Value value) { m_values.insert_or_assign(std::string(name), std::move(value)); }
   bool has(std::string_view name) const { return m_values.contains(name); }
+  void remove(std::string_view name) { m_values.erase(std::string(name)); }
+  const std::map<std::string, Value, std::less<>>& values() const { return m_values; }
 
   // Each of these three is empty or false when absent.
   const std::string& text(std::string_view name) const;

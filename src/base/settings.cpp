@@ -5,6 +5,7 @@
 #include "base/lines.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
+#include "base/time.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -14,14 +15,17 @@
 namespace lumen {
 namespace {
 
-constexpr std::array<Setting, 5> k_settings{{
+constexpr auto k_settings = std::to_array<Setting>({
     {"dataDir", "LUMEN_DATA_DIR", "The folder that holds the memories", &Settings::data_dir},
     {"recallGlobal", "LUMEN_RECALL_GLOBAL", "Whether recall and the brief include global memories",
-     &Settings::recall_global},
-    {"briefTokens", "LUMEN_BRIEF_TOKENS", "The size of the brief, in tokens", &Settings::brief_tokens},
+     &Settings::recall_global, Reach::project},
+    {"briefTokens", "LUMEN_BRIEF_TOKENS", "The size of the brief, in tokens", &Settings::brief_tokens, Reach::project},
+    {"lifetime", "LUMEN_LIFETIME", "How long a new memory lasts if it is given no expiry", &Settings::lifetime,
+     Reach::project},
+    {"paused", "LUMEN_PAUSED", "Whether all saving and recalling is paused", &Settings::paused, Reach::project},
     {"meaning", "LUMEN_MEANING", "Whether search uses the language model as well as words", &Settings::meaning},
-    {"hints", "LUMEN_HINTS", "Whether the prompt hook adds memories to a prompt", &Settings::hints},
-}};
+    {"hints", "LUMEN_HINTS", "Whether the prompt hook adds memories to a prompt", &Settings::hints, Reach::project},
+});
 
 enum class Folder { config, data };
 
@@ -57,6 +61,46 @@ Json read_config(const Path& file) {
   }
 }
 
+// `table` is the file's top or a project's entry. Returns its permissions.
+Permissions read_table(const Json& table, Reach reach, const std::string& origin, const Environment& environment,
+                       Settings& settings) try {
+  if (!table.is_object()) {
+    fail(ErrorCode::invalid, "it must be a JSON object");
+  }
+  for (const Setting& setting : k_settings) {
+    const Json& stored = member(table, setting.key);
+    const auto known = settings.origins.find(setting.key);
+    if (stored.is_null() || (known != settings.origins.end() && known->second == setting.variable)) {
+      continue;
+    }
+    if (setting.reach < reach) {
+      fail(ErrorCode::invalid, "{} cannot be set for one project", setting.key);
+    }
+    // A relative path in the file must not depend on where a client starts the server.
+    const Environment beside_file{environment.variables, settings.config_file.parent_path()};
+    parse_setting(setting, stored.is_string() ? stored.get<std::string>() : dump_json(stored), beside_file, settings);
+    settings.origins[std::string(setting.key)] = origin;
+  }
+  return permissions_in(table);
+} catch (const Error& error) {
+  fail(error.code(), "{}: {}", origin, error.what());
+}
+
+std::vector<Settings> read_projects(const Json& entries, const Environment& environment, const Settings& common) {
+  if (!entries.is_null() && !entries.is_object()) {
+    fail(ErrorCode::invalid, "{}: projects must be a JSON object, with an entry for a project's id",
+         to_utf8(common.config_file));
+  }
+  std::vector<Settings> projects;
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    Settings& own = projects.emplace_back(common);
+    const std::string origin = formatted("{}, project {}", to_utf8(common.config_file), one_line(entry.key()));
+    own.entry = {entry.key(), std::string(string_at(*entry, "folder")),
+                 read_table(*entry, Reach::project, origin, environment, own)};
+  }
+  return projects;
+}
+
 } // namespace
 
 std::span<const Setting> all_settings() {
@@ -88,6 +132,12 @@ void parse_setting(const Setting& setting, std::string_view text, const Environm
            k_max_brief_tokens, quote(text));
     }
     settings.** tokens = value;
+  } else if (const auto* lifetime = std::get_if<Lifetime Settings::*>(&setting.field)) {
+    const std::string span = to_lower_ascii(text);
+    if (span != "never" && parse_duration(span).value_or(std::chrono::minutes(0)).count() <= 0) {
+      fail(ErrorCode::invalid, "{} must be a span such as 12h, 90d or 6mo, or never, not {}", setting.key, quote(text));
+    }
+    settings.** lifetime = {span};
   } else if (text.empty()) {
     fail(ErrorCode::invalid, "{} must name a folder", setting.key);
   } else {
@@ -122,27 +172,18 @@ Settings load_settings(const Environment& environment, const FolderFlags& flags)
   const Json config = read_config(settings.config_file);
   for (const Setting& setting : k_settings) {
     const auto variable = environment.get(setting.variable);
-    const Json& stored = member(config, setting.key);
     const bool flag_wins = setting.key == "dataDir" && !flags.home.empty();
-    const bool from_variable = variable && !flag_wins;
-    if (!from_variable && stored.is_null()) {
-      continue;
-    }
-    const std::string& origin = settings.origins[std::string(setting.key)] =
-        from_variable ? setting.variable : to_utf8(settings.config_file);
-    try {
-      if (from_variable) {
+    if (variable && !flag_wins) {
+      settings.origins[std::string(setting.key)] = setting.variable;
+      try {
         parse_setting(setting, *variable, environment, settings);
-      } else {
-        // A relative path in the file must not depend on where a client starts the server.
-        const Environment beside_file{environment.variables, settings.config_file.parent_path()};
-        parse_setting(setting, stored.is_string() ? stored.get<std::string>() : dump_json(stored), beside_file,
-                      settings);
+      } catch (const Error& error) {
+        fail(error.code(), "{}: {}", setting.variable, error.what());
       }
-    } catch (const Error& error) {
-      fail(error.code(), "{}: {}", origin, error.what());
     }
   }
+  settings.permissions = read_table(config, Reach::user, to_utf8(settings.config_file), environment, settings);
+  settings.projects = read_projects(member(config, "projects"), environment, settings);
   return settings;
 }
 

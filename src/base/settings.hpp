@@ -1,10 +1,12 @@
 #pragma once
 
 #include "base/environment.hpp"
+#include "base/permissions.hpp"
 
 #include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace lumen {
 
@@ -14,7 +16,13 @@ struct FolderFlags {
   std::string config_dir; // --config-dir
 };
 
-// The user's settings: each from its LUMEN_* variable, else from config.json, else its default.
+// How long a new memory lasts if it is given no expiry.
+struct Lifetime {
+  std::string text = "never"; // Or a span, such as "90d".
+};
+
+// The user's settings: each from its LUMEN_* variable, else from the project's entry in config.json, else from the top
+// of that file, else its default.
 struct Settings {
   Path config_file;
   fs::file_time_type config_time; // When it had last been written, just before it was read.
@@ -23,16 +31,31 @@ struct Settings {
   bool meaning = true;
   bool hints = true;
   int brief_tokens = 1000;
+  bool paused = false;
+  Lifetime lifetime;
+  Permissions permissions;
+
+  // The settings as they are in each project that has an entry. `entry` is filled only in those.
+  std::vector<Settings> projects;
+  struct {
+    std::string id;
+    std::string folder; // By which the entry outlives the removal of its project.
+    Permissions permissions;
+  } entry;
 
   // For each key that is not at its default: the variable's name or the file's path.
   std::map<std::string, std::string, std::less<>> origins;
 };
 
+// Whether a project can have its own value.
+enum class Reach { user, project };
+
 struct Setting {
   std::string_view key;
   std::string_view variable;
   std::string_view description;
-  std::variant<bool Settings::*, int Settings::*, Path Settings::*> field;
+  std::variant<bool Settings::*, int Settings::*, Path Settings::*, Lifetime Settings::*> field;
+  Reach reach = Reach::user;
 };
 
 inline constexpr int k_min_brief_tokens = 100;

@@ -18,7 +18,7 @@ using enum Check::Verdict;
 constexpr std::array<std::string_view, 3> k_verdict_names{"ok", "warning", "failed"};
 
 void check_keys(const Path& file, const std::string& text, Checks& checks) {
-  std::vector<std::string> known;
+  std::vector<std::string> known{"permissions", "projects"};
   for (const Setting& setting : all_settings()) {
     known.emplace_back(setting.key);
   }

@@ -36,6 +36,8 @@ Json value_of(const Setting& setting, const Settings& settings) {
       [&](auto field) -> Json {
         if constexpr (std::is_same_v<decltype(field), Path Settings::*>) {
           return to_utf8(settings.*field);
+        } else if constexpr (std::is_same_v<decltype(field), Lifetime Settings::*>) {
+          return (settings.*field).text;
         } else {
           return settings.*field;
         }

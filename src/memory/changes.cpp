@@ -94,8 +94,8 @@ Updated move(Session& session, const Located& from, Scope scope, const Arguments
     const int64_t counted = target.store().usage(after.row).access_count;
     target.store().add_usage(after.row, usage.access_count - counted, *usage.last_accessed);
   }
-  target.commit();
   source.change(before, std::move(tombstone));
+  target.commit();
   source.commit();
   return {{to, std::move(after)}, std::move(before), true};
 }

@@ -25,7 +25,8 @@ std::string id_prefix(std::string_view typed) {
 } // namespace
 
 Session::Session(Library& library, const Caller& caller, Target target, Time now, std::string run)
-    : m_library(library), m_caller(caller), m_target(std::move(target)), m_now(now), m_run(std::move(run)) {}
+    : m_library(library), m_caller(caller), m_target(std::move(target)), m_now(now), m_run(std::move(run)),
+      m_subfolder(m_target.workspace ? m_target.workspace->subfolder : "") {}
 
 const Stamp& Session::stamp() {
   if (!m_stamp) {
@@ -35,7 +36,13 @@ const Stamp& Session::stamp() {
                random_id("c_"),
                m_now};
   }
+  m_stamp->gate = m_gate;
   return *m_stamp;
+}
+
+void Session::act_for(Author author, std::string subfolder) {
+  m_stamp = {std::move(author), random_id("c_"), m_now};
+  m_subfolder = std::move(subfolder);
 }
 
 std::vector<Scope> Session::scopes(std::optional<Scope> named) const {
@@ -76,7 +83,7 @@ void Session::check_may_write(Scope scope) {
     }
     return;
   }
-  if (scope == Scope::project || m_caller.door == Door::import) {
+  if (scope == Scope::project || m_caller.door == Door::import || !m_needs_grant) {
     return;
   }
   const auto require_grant = [](const std::optional<Project>& project, const std::optional<Workspace>& workspace,

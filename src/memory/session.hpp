@@ -11,11 +11,14 @@ struct Located {
   Memory memory;
 };
 
+class Gate;
+
 // What one call's revisions have in common.
 struct Stamp {
   Author author;
   std::string change_set;
   Time time{};
+  Gate* gate = nullptr; // Sees each change, and may stop the commit.
 };
 
 // One call: who makes it, when, and about which project. It decides which stores the call may read and write.
@@ -24,14 +27,23 @@ public:
   Session(Library& library, const Caller& caller, Target target, Time now, std::string run);
 
   Library& library() { return m_library; }
-  const Settings& settings() const { return m_library.settings(); }
+  const Settings& settings() const { return settings_in(m_library.settings(), m_target.project, m_target.workspace); }
   const Caller& caller() const { return m_caller; }
   const Target& target() const { return m_target; }
   Time now() const { return m_now; }
-  std::string subfolder() const { return m_target.workspace ? m_target.workspace->subfolder : ""; }
+  const std::string& subfolder() const { return m_subfolder; }
 
   // Reads git's HEAD on first use.
   const Stamp& stamp();
+
+  // The call's changes pass through `gate`, which must outlive them. Call before the first write.
+  void guard_with(Gate* gate) { m_gate = gate; }
+
+  // For a change that a person reviews, which needs no grant to be in the global scope.
+  void waive_grant() { m_needs_grant = false; }
+
+  // What the call writes is recorded as that author's, saved from that subfolder.
+  void act_for(Author author, std::string subfolder);
 
   // What a read covers. With no scope named: the project, then global unless the settings leave it out.
   std::vector<Scope> scopes(std::optional<Scope> named) const;
@@ -56,6 +68,8 @@ public:
 
   std::vector<std::string> touched;              // The ids that the call saved or showed, for the activity log.
   std::vector<std::pair<std::string, Row>> used; // Each access, by its project's id, which is empty for global.
+  std::string rule;                              // The permission rule that decided, for the activity log.
+  std::string_view outcome;                      // For the same, where "ok" or "error" does not say it.
 
 private:
   Library& m_library;
@@ -63,7 +77,10 @@ private:
   Target m_target;
   Time m_now;
   std::string m_run;
+  std::string m_subfolder;
   std::optional<Stamp> m_stamp;
+  Gate* m_gate = nullptr;
+  bool m_needs_grant = true;
 };
 
 // "project shop", or for no name "global memory".

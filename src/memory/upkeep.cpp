@@ -64,7 +64,8 @@ void Upkeep::call_ends(const Session& session, std::string_view operation, std::
     const auto& project = session.target().project;
     const auto ids = std::span(session.touched).first(std::min<size_t>(session.touched.size(), 50));
     m_calls.push_back({session.now(), std::string(operation), project ? project->id : "", session.caller().client,
-                       std::string(name_of(session.caller().door)), std::string(outcome), join(ids, " ")});
+                       std::string(name_of(session.caller().door)),
+                       std::string(session.outcome.empty() ? outcome : session.outcome), join(ids, " "), session.rule});
   }
   m_last_call = steady_clock::now();
   if (!m_flush_due) {

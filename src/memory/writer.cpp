@@ -2,6 +2,7 @@
 
 #include "base/ids.hpp"
 #include "memory/fields.hpp"
+#include "memory/gate.hpp"
 
 #include <thread>
 
@@ -59,6 +60,9 @@ Memory Writer::adopt(Memory memory, std::span<const Revision> history, const Pas
 Memory Writer::save(const Memory* before, Memory after, const PassageVectors& vectors) {
   ++after.revision;
   after.author = m_stamp.author;
+  if (m_stamp.gate != nullptr) {
+    m_stamp.gate->sees(m_collection, before, after);
+  }
   store().put(after);
   store().add_revision({after, m_stamp.change_set, now()}, ++m_head.seq);
   m_collection.index.update(before, after, vectors);
@@ -73,6 +77,9 @@ void Writer::set_vectors(Row row, const PassageVectors& vectors) {
 }
 
 void Writer::commit() {
+  if (m_stamp.gate != nullptr) {
+    m_stamp.gate->before_commit(m_collection);
+  }
   if (m_head.seq != m_first_seq) {
     m_collection.index.flush(m_head.seq);
     store().set_head(m_head);

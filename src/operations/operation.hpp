@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/parameters.hpp"
+#include "base/permissions.hpp"
 #include "lumen/caller.hpp"
 
 namespace lumen {
@@ -35,7 +36,11 @@ struct Operation {
   std::string_view description;
   Effect effect;
   Listing listing;
-  bool is_repeatable = true; // Whether a second call with the same arguments changes nothing more.
+  bool is_repeatable = true;            // Whether a second call with the same arguments changes nothing more.
+  Permission usual = Permission::allow; // Where no rule says otherwise.
+
+  // For a command that hooks or tokens may run as well: the tools whose rules decide that. They may run no other.
+  std::vector<std::string_view> follows;
   std::vector<Parameter> parameters;
 
   // The steps, in order. `execute` runs where the store is, and reads no project file. `prepare` and `check` run where

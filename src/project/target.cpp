@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "base/uri.hpp"
 
+#include <algorithm>
+
 namespace lumen {
 namespace {
 
@@ -37,7 +39,8 @@ public:
       fail(ErrorCode::no_project,
            "{} is the home folder or the root, which is never a project; give a project's own folder", quote(text));
     }
-    if (here.workspace && !is_same(*target, here)) {
+    if (!is_same(*target, here)) {
+      target->callers_project = std::move(here.project);
       target->elsewhere = std::move(here.workspace);
     }
     return std::move(*target);
@@ -120,6 +123,25 @@ std::optional<Path> folder_from_hint(std::string_view hint, const Environment& e
   }
   const bool has_drive = k_platform == Platform::windows && path.size() > 2 && path[2] == ':';
   return environment.resolve(std::string_view(path).substr(has_drive ? 1 : 0));
+}
+
+const Settings& settings_in(const Settings& settings, const std::optional<Project>& project,
+                            const std::optional<Workspace>& workspace) {
+  if (settings.projects.empty()) {
+    return settings;
+  }
+  std::vector<std::string> folders = project ? project->values_of(AliasKind::folder) : std::vector<std::string>();
+  if (workspace) {
+    folders.push_back(to_utf8(workspace->main_root));
+  }
+  const Settings* found = &settings;
+  for (const Settings& own : settings.projects) {
+    if (project && own.entry.id == project->id) {
+      return own;
+    }
+    found = std::ranges::count(folders, own.entry.folder) > 0 ? &own : found;
+  }
+  return *found;
 }
 
 Target resolve_target(std::string_view named, const Caller& caller, ProjectDirectory& projects,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/settings.hpp"
 #include "lumen/caller.hpp"
 #include "project/directory.hpp"
 
@@ -13,6 +14,7 @@ struct Target {
 
   // Where the caller is, if that is not the project that it named.
   std::optional<Workspace> elsewhere;
+  std::optional<Project> callers_project;
 
   bool exists() const { return project || workspace || !new_name.empty(); }
   std::string name() const { return project ? project->name : workspace ? workspace->name() : new_name; }
@@ -22,6 +24,11 @@ struct Target {
 // first of its folders that is in a project, the working folder, its default project. Creates nothing.
 Target resolve_target(std::string_view named, const Caller& caller, ProjectDirectory& projects,
                       const Environment& environment);
+
+// The settings as they are in a project: those of the entry with its id, else of one with a folder of its, else
+// `settings` itself.
+const Settings& settings_in(const Settings& settings, const std::optional<Project>& project,
+                            const std::optional<Workspace>& workspace);
 
 // Both the grant on this machine and, where the workspace is at hand, its .lumen.json must say yes.
 inline bool may_write_global(const std::optional<Project>& project, const std::optional<Workspace>& workspace) {

@@ -23,28 +23,6 @@ bool has_any(const Path& folder, std::span<const std::string_view> names) {
   return std::ranges::any_of(names, [&](std::string_view name) { return path_exists(folder / name); });
 }
 
-std::optional<ProjectFile> read_project_file(const Path& root) {
-  const Path path = root / k_project_file_name;
-  const auto text = read_text_file(path, size_t{64} << 10U);
-  if (!text) {
-    return std::nullopt;
-  }
-  try {
-    const Json file = trim(*text).empty() ? Json::object() : parse_json(*text);
-    const Json& name = member(file, "name");
-    const Json& allow = member(file, "allowGlobal");
-    const auto allowed =
-        allow.is_null() ? false : parse_boolean(allow.is_string() ? allow.get<std::string>() : allow.dump());
-    if (!file.is_object() || (!name.is_null() && !name.is_string()) || !allowed) {
-      fail(ErrorCode::invalid, R"(it must look like {{"name": "my-project", "allowGlobal": false}})");
-    }
-    return ProjectFile{trim(string_at(file, "name")).empty() ? "" : checked_project_name(string_at(file, "name")),
-                       *allowed};
-  } catch (const Error& error) {
-    fail(error.code(), "{}: {}", to_utf8(path), error.what());
-  }
-}
-
 Workspace describe(const Path& root, const Path& folder, std::optional<Repository> repository) {
   Workspace workspace{.root = root, .main_root = root, .repository = std::move(repository)};
   if (folder != root) {
@@ -68,7 +46,36 @@ Workspace describe(const Path& root, const Path& folder, std::optional<Repositor
   return workspace;
 }
 
+std::optional<bool> flag_in(const Json& file, std::string_view key) {
+  const Json& flag = member(file, key);
+  return flag.is_null() ? false : parse_boolean(flag.is_string() ? flag.get<std::string>() : flag.dump());
+}
+
 } // namespace
+
+std::optional<ProjectFile> read_project_file(const Path& root) {
+  const Path path = root / k_project_file_name;
+  const auto text = read_text_file(path, size_t{64} << 10U);
+  if (!text) {
+    return std::nullopt;
+  }
+  try {
+    const Json file = trim(*text).empty() ? Json::object() : parse_json(*text);
+    const Json& name = member(file, "name");
+    const auto allowed = flag_in(file, "allowGlobal");
+    const auto paused = flag_in(file, "paused");
+    if (!paused) {
+      fail(ErrorCode::invalid, "paused must be true or false");
+    }
+    if (!file.is_object() || (!name.is_null() && !name.is_string()) || !allowed) {
+      fail(ErrorCode::invalid, R"(it must look like {{"name": "my-project", "allowGlobal": false}})");
+    }
+    return ProjectFile{trim(string_at(file, "name")).empty() ? "" : checked_project_name(string_at(file, "name")),
+                       *allowed, *paused, permissions_in(file)};
+  } catch (const Error& error) {
+    fail(error.code(), "{}: {}", to_utf8(path), error.what());
+  }
+}
 
 std::string Workspace::name() const {
   const Path folder = main_root.extension() == ".git" ? main_root.stem() : main_root.filename();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/permissions.hpp"
 #include "project/git.hpp"
 
 #include <functional>
@@ -12,7 +13,12 @@ inline constexpr std::string_view k_project_file_name = ".lumen.json";
 struct ProjectFile {
   std::string name;
   bool allow_global = false;
+  bool paused = false;
+  Permissions permissions; // Like `paused`, they can only tighten what the user has set.
 };
+
+// Absent if the folder has none. Throws, naming the file, if it is invalid.
+std::optional<ProjectFile> read_project_file(const Path& root);
 
 // A project as it lies on disk.
 struct Workspace {

@@ -22,11 +22,34 @@ ActivityLog::ActivityLog(const Path& file) : m_database(file, activity_migration
 void ActivityLog::append(std::span<const CallRecord> records) {
   WriteTransaction transaction(m_database, Durability::background);
   for (const CallRecord& call : records) {
-    m_database.run("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", call.at, call.operation, call.project,
-                   call.client, call.door, call.outcome, call.ids);
+    m_database.run("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", call.at, call.operation, call.project,
+                   call.client, call.door, call.outcome, call.ids, call.rule);
   }
   m_database.run("DELETE FROM calls WHERE number <= ?", m_database.last_row() - k_max_call_records);
   transaction.commit();
+}
+
+std::vector<CallCount> ActivityLog::counts(std::string_view project) {
+  std::vector<CallCount> counts;
+  SqlStatement rows = m_database.query("SELECT operation, outcome, count(*), sum(ids != ''), min(at) FROM calls "
+                                       "WHERE ?1 = '' OR project = ?1 GROUP BY operation, outcome",
+                                       project);
+  while (rows.step()) {
+    counts.push_back({rows.text(0), rows.text(1), rows.integer(2), rows.integer(3), rows.time(4)});
+  }
+  return counts;
+}
+
+std::vector<CallRecord> ActivityLog::latest(std::string_view project, int limit) {
+  std::vector<CallRecord> calls;
+  SqlStatement rows = m_database.query("SELECT at, operation, project, client, door, outcome, ids, rule FROM calls "
+                                       "WHERE ?1 = '' OR project = ?1 ORDER BY at DESC, number DESC LIMIT ?2",
+                                       project, limit);
+  while (rows.step()) {
+    calls.push_back({rows.time(0), rows.text(1), rows.text(2), rows.text(3), rows.text(4), rows.text(5), rows.text(6),
+                     rows.text(7)});
+  }
+  return calls;
 }
 
 GivenRecord::GivenRecord(ActivityLog& log, uint64_t conversation, Time now)

@@ -11,8 +11,18 @@ struct CallRecord {
   std::string project; // Its id.
   std::string client;
   std::string door;
-  std::string outcome; // "ok" or "error"
+  std::string outcome; // ok, error, proposed, blocked or paused
   std::string ids;     // Separated by spaces.
+  std::string rule;    // The permission rule that decided.
+};
+
+// The calls of one operation with one outcome.
+struct CallCount {
+  std::string operation;
+  std::string outcome;
+  int64_t calls = 0;
+  int64_t with_ids = 0; // Those that gave or changed a memory.
+  Time first{};
 };
 
 inline constexpr int64_t k_max_call_records = 20000;
@@ -26,6 +36,10 @@ public:
 
   // Throws `busy` rather than wait.
   void append(std::span<const CallRecord> records);
+
+  // Both are of one project's id, or for an empty one, of all projects.
+  std::vector<CallCount> counts(std::string_view project);
+  std::vector<CallRecord> latest(std::string_view project, int limit);
 
 private:
   Database m_database;

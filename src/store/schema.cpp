@@ -96,6 +96,24 @@ CREATE TABLE revisions (
   UNIQUE (row, revision)
 ) STRICT;
 
+-- Changes that wait for a person's review. All their text is redacted.
+CREATE TABLE proposals (
+  number        INTEGER PRIMARY KEY,
+  id            TEXT NOT NULL UNIQUE,
+  fingerprint   INTEGER NOT NULL, -- of the changes, so that asking again adds nothing
+  proposed_at   INTEGER NOT NULL,
+  operation     TEXT NOT NULL,
+  project       TEXT NOT NULL,    -- the id of the call's, which a change of global memory has too
+  folder        TEXT NOT NULL,
+  client        TEXT NOT NULL,
+  door          TEXT NOT NULL,
+  branch        TEXT NOT NULL,
+  git_commit    TEXT NOT NULL,
+  run           TEXT NOT NULL,
+  changes       TEXT NOT NULL,    -- JSON: what it would change, from which revision, and the diff
+  arguments     TEXT NOT NULL     -- JSON: what approval runs the operation with
+) STRICT;
+
 CREATE TABLE usage (
   row           INTEGER PRIMARY KEY,
   access_count  INTEGER NOT NULL,
@@ -136,7 +154,8 @@ CREATE TABLE calls (
   client    TEXT NOT NULL,
   door      TEXT NOT NULL,
   outcome   TEXT NOT NULL,
-  ids       TEXT NOT NULL
+  ids       TEXT NOT NULL,
+  rule      TEXT NOT NULL
 ) STRICT;
 
 -- What hooks have given to each conversation.
