@@ -44,7 +44,9 @@ std::optional<std::string> read_file(const Path& path, size_t limit) {
     fail(ErrorCode::invalid, "{} is over the limit of {} KiB", to_utf8(path), limit / 1024);
   }
   std::string content(size, '\0');
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file;
+  file.rdbuf()->pubsetbuf(nullptr, 0); // One read takes it all.
+  file.open(path, std::ios::binary);
   if (!file || file.read(content.data(), static_cast<std::streamsize>(size)).bad()) {
     fail_with_errno("read", to_utf8(path));
   }

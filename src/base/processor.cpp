@@ -1,11 +1,17 @@
 #include "base/processor.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <mutex>
 
 #ifdef __linux__
 #include <pthread.h>
 #include <sched.h>
 #include <sys/auxv.h>
+#endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
 #endif
 
 namespace lumen {
@@ -33,6 +39,24 @@ void confine([[maybe_unused]] std::thread& thread, [[maybe_unused]] Cores cores)
   }
   // If this fails, the thread runs where it did before.
   pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+#endif
+}
+
+void prepare_large_heap() {
+#ifdef __GLIBC__
+  static std::once_flag once;
+  std::call_once(once, [] {
+    constexpr size_t huge_page = size_t{2} << 20U;
+    constexpr size_t bytes = 4 * huge_page;
+    // With these the block comes from the heap, and stays in it once freed. NOLINTBEGIN(concurrency-mt-unsafe)
+    mallopt(M_MMAP_THRESHOLD, 2 * bytes);
+    mallopt(M_TRIM_THRESHOLD, 2 * bytes);
+    // NOLINTEND(concurrency-mt-unsafe)
+    void* block = std::malloc(bytes);
+    const size_t into_page = reinterpret_cast<uintptr_t>(block) % huge_page;
+    madvise(static_cast<char*>(block) + (huge_page - into_page), bytes - huge_page, MADV_HUGEPAGE);
+    std::free(block);
+  });
 #endif
 }
 

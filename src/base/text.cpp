@@ -131,7 +131,9 @@ std::string one_line(std::string_view text) {
     if (std::exchange(after_blank, false)) {
       line += ' ';
     }
-    while (character < 0x80 && offset < text.size() && text[offset] > ' ' && text[offset] < 0x7F) {
+    // Plain words and the single spaces between them are copied in one piece.
+    const auto is_plain = [&](size_t at) { return at < text.size() && text[at] > ' ' && text[at] < 0x7F; };
+    while (character < 0x80 && (is_plain(offset) || (is_plain(offset + 1) && text[offset] == ' '))) {
       ++offset;
     }
     line += character == U'\uFFFD' ? "\uFFFD" : text.substr(begin, offset - begin);

@@ -22,8 +22,8 @@ public:
     constexpr int64_t large_store = 20000;
     constexpr size_t short_query = 200;
     const auto is_large = [](const CollectionPtr& collection) { return collection->store.head().active > large_store; };
-    const bool runs_beside = !query.empty() && query.size() < short_query &&
-                             std::ranges::any_of(collections, is_large) && usable_cores() > 1;
+    const bool runs_beside =
+        query.size() < short_query && std::ranges::any_of(collections, is_large) && usable_cores() > 1;
     std::packaged_task task(
         [=] { return meaning_of(query, runs_beside ? encoder::Threads::one : encoder::Threads::two); });
     m_result = task.get_future();
@@ -55,6 +55,10 @@ private:
   std::thread m_thread;
 };
 
+std::optional<Project> owner_of(const Collection& collection) {
+  return collection.project ? std::optional(Project{collection.project->id, collection.project->name}) : std::nullopt;
+}
+
 void search_in(std::span<const CollectionPtr> collections, const SearchRequest& request, size_t passage_bytes,
                Recollection& into) {
   SearchResult result = search(indexes_of(collections), request);
@@ -62,11 +66,11 @@ void search_in(std::span<const CollectionPtr> collections, const SearchRequest& 
   for (Hit& hit : result.hits) {
     if (hit.fit != Fit::none) {
       std::string passage = excerpt(hit.memory.content, result.query, hit.focus(), passage_bytes);
-      into.hits.push_back({collections[hit.source]->project, std::move(hit), std::move(passage)});
+      into.hits.push_back({owner_of(*collections[hit.source]), std::move(hit), std::move(passage)});
     }
   }
   if (result.expired && (!into.expired || result.expired->score() > into.expired->hit.score())) {
-    into.expired = {collections[result.expired->source]->project, std::move(*result.expired)};
+    into.expired = {owner_of(*collections[result.expired->source]), std::move(*result.expired)};
   }
   if (into.corrections.empty()) {
     into.corrections = std::move(result.query.corrections);
@@ -110,14 +114,17 @@ Recollection recall(Session& session, const RecallRequest& request) {
     return {};
   }
   const std::string folder = session.subfolder();
-  const ComingMeaning meaning(session.settings().meaning ? request.query : "", collections);
-  const SearchRequest search{.text = request.query,
-                             .meaning = [&meaning] { return meaning.get(); },
-                             .filter = request.filter,
-                             .limit = request.limit,
-                             .now = session.now(),
-                             .folder = folder,
-                             .wording = request.wording};
+  SearchRequest search{.text = request.query,
+                       .filter = request.filter,
+                       .limit = request.limit,
+                       .now = session.now(),
+                       .folder = folder,
+                       .wording = request.wording};
+  std::optional<ComingMeaning> meaning;
+  if (session.settings().meaning) {
+    meaning.emplace(request.query, collections);
+    search.meaning = [&meaning] { return meaning->get(); };
+  }
   Recollection found;
   if (request.all_projects && request.scope != Scope::global) {
     const auto& own = session.target().project;
@@ -131,8 +138,7 @@ Recollection recall(Session& session, const RecallRequest& request) {
     }
   }
   search_in(collections, search, request.passage_bytes, found);
-  std::ranges::stable_sort(found.hits, std::greater(), [](const Recalled& one) { return one.hit.score(); });
-  found.hits.resize(std::min(found.hits.size(), request.limit));
+  keep_best(found.hits, request.limit, [](const Recalled& one) { return one.hit.score(); });
   return found;
 }
 

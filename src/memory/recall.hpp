@@ -19,7 +19,7 @@ struct RecallRequest {
 };
 
 struct Recalled {
-  std::optional<Project> project; // Absent for a global memory.
+  std::optional<Project> project; // Only its id and name. Absent for a global memory.
   Hit hit;
   std::string passage;
 };

@@ -22,9 +22,9 @@ struct Window {
 
 std::vector<Match> find_matches(std::string_view content, const Query& query) {
   std::vector<Match> matches;
-  Initials initials;
+  Beginnings wanted;
   for (const QueryTerm& term : query.terms) {
-    initials.set(static_cast<unsigned char>(term.term.front()));
+    wanted.add(term.term);
   }
   tokenize(
       content,
@@ -34,7 +34,7 @@ std::vector<Match> find_matches(std::string_view content, const Query& query) {
           matches.push_back({token.begin, token.end, static_cast<size_t>(term - query.terms.begin())});
         }
       },
-      initials);
+      wanted);
   return matches;
 }
 

@@ -1,5 +1,6 @@
 #include "search/index.hpp"
 
+#include "base/processor.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
 
@@ -41,7 +42,11 @@ Head Index::head() {
 }
 
 void Index::catch_up() {
+  constexpr int64_t large_store = 5000;
   m_head = head();
+  if (m_head.active > large_store) {
+    prepare_large_heap();
+  }
   // Every change of a memory's words writes its facts, so this also says when postings are out of date.
   if (!m_facts.catch_up(m_head)) {
     return;

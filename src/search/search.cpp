@@ -56,12 +56,17 @@ public:
       m_selections.emplace_back(*index, request.filter, request.now);
     }
     m_result.query = look_up(request.text, indexes, request.wording);
+    std::vector<std::vector<Row>> rows(indexes.size());
     for (size_t source = 0; source < indexes.size(); ++source) {
       m_scores.emplace_back(m_result.query, indexes, source);
+      add_best_by_words(source, rows[source]);
     }
-    m_meaning = request.meaning();
+    m_meaning = request.meaning ? request.meaning() : std::nullopt;
     for (size_t source = 0; source < indexes.size(); ++source) {
-      add_candidates(source);
+      if (m_meaning) {
+        add_best_by_meaning(source, rows[source]);
+      }
+      add_candidates(source, rows[source]);
     }
   }
 
@@ -83,8 +88,7 @@ public:
         add_hit(candidate);
       }
     }
-    std::ranges::stable_sort(hits, std::greater(), &Hit::score);
-    hits.resize(std::min(hits.size(), m_request.limit));
+    keep_best(hits, m_request.limit, &Hit::score);
     judge_fits(m_result, m_meaning ? m_meaning->fitness : 0);
     return std::move(m_result);
   }
@@ -92,33 +96,41 @@ public:
 private:
   float cut_off() const { return m_result.hits[m_request.limit - 1].score(); }
 
-  void add_candidates(size_t source) {
-    Index& index = *m_indexes[source];
-    const Selection& selection = m_selections[source];
-    const WordScores& scores = m_scores[source];
-    const size_t count = std::max(k_candidates, m_request.limit);
-    std::vector<Row> rows;
-    Shortlist by_words(selection, count);
-    for (const Row row : scores.rows()) {
-      if (scores[row] + importance_prior(5) >= by_words.bar()) {
-        by_words.offer(scores[row] + importance_prior(index.facts()[row].importance), row);
+  // By words alone, the order is final but for the priors.
+  size_t shortlist_size() const {
+    return m_request.meaning ? std::max(k_candidates, m_request.limit) : m_request.limit + k_runners_up;
+  }
+
+  void add_best_by_words(size_t source, std::vector<Row>& rows) const {
+    const PackedTable<RowFacts>& facts = m_indexes[source]->facts();
+    Shortlist best(m_selections[source], shortlist_size());
+    m_scores[source].for_each_block([&](std::span<const WordScores::Scored> scored) {
+      for (const auto [row, score] : scored) {
+        if (score + importance_prior(5) >= best.bar()) {
+          best.offer(score + importance_prior(facts[row].importance), row);
+        }
       }
-    }
-    by_words.move_rows_to(rows);
-    if (m_meaning) {
-      // Sign bits rank roughly, and the more rows there are, the more come between the right ones.
-      Shortlist by_meaning(selection, count + static_cast<size_t>(std::sqrt(index.row_count()) / 3));
-      index.vectors().scan(index.caught_up_to(), encoder::sign_bits(m_meaning->whole), by_meaning);
-      by_meaning.move_rows_to(rows);
-    }
+    });
+    best.move_rows_to(rows);
+  }
+
+  void add_best_by_meaning(size_t source, std::vector<Row>& rows) const {
+    Index& index = *m_indexes[source];
+    // Sign bits rank roughly, and the more rows there are, the more come between the right ones.
+    Shortlist best(m_selections[source], shortlist_size() + static_cast<size_t>(std::sqrt(index.row_count()) / 3));
+    index.vectors().scan(index.caught_up_to(), encoder::sign_bits(m_meaning->whole), best);
+    best.move_rows_to(rows);
+  }
+
+  void add_candidates(size_t source, std::vector<Row>& rows) {
     std::ranges::sort(rows);
     rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
     for (const Row row : rows) {
       m_candidates.push_back({.source = source,
                               .row = row,
-                              .status = selection.status(row),
-                              .words = scores[row],
-                              .prior = importance_prior(index.facts()[row].importance)});
+                              .status = m_selections[source].status(row),
+                              .words = m_scores[source][row],
+                              .prior = importance_prior(m_indexes[source]->facts()[row].importance)});
     }
   }
 

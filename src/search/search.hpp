@@ -3,6 +3,8 @@
 #include "search/selection.hpp"
 #include "search/word_scores.hpp"
 
+#include <algorithm>
+
 namespace lumen {
 
 struct QueryMeaning : Meaning {
@@ -24,7 +26,7 @@ enum class Retired { followed, ignored };
 struct SearchRequest {
   std::string_view text;
   // Called once the words are scored, so that it can be computed meanwhile. Without one, words alone decide.
-  std::function<std::optional<QueryMeaning>()> meaning = [] { return std::nullopt; };
+  std::function<std::optional<QueryMeaning>()> meaning;
   Filter filter;
   size_t limit = 10;
   Time now{};
@@ -63,6 +65,26 @@ struct SearchResult {
   std::vector<Hit> hits;      // Current memories, best first, whatever their fit.
   std::optional<Hit> expired; // An expired memory that matches better than any of them.
 };
+
+// Leaves the `count` with the highest scores, best first. Hits are large, so each is moved once.
+template <typename Item, typename Score>
+void keep_best(std::vector<Item>& items, size_t count, Score score) {
+  std::vector<std::pair<float, size_t>> order;
+  order.reserve(items.size());
+  for (const Item& item : items) {
+    order.emplace_back(-std::invoke(score, item), order.size());
+  }
+  if (items.size() <= count && std::ranges::is_sorted(order)) {
+    return;
+  }
+  std::ranges::sort(order);
+  std::vector<Item> best;
+  best.reserve(std::min(count, items.size()));
+  for (const auto& [key, at] : std::span(order).first(std::min(count, items.size()))) {
+    best.push_back(std::move(items[at]));
+  }
+  items = std::move(best);
+}
 
 // Whether one of two subfolders of a project is inside the other. The project's top is inside none.
 bool shares_folder(std::string_view a, std::string_view b);

@@ -65,15 +65,20 @@ bool is_alphanumeric(Class kind) {
   return is_letter(kind) || kind == Class::digit;
 }
 
+// The same for a letter of either case.
+unsigned low_bits(char byte) {
+  return static_cast<unsigned char>(byte) & 31U;
+}
+
 class Tokenizer {
 public:
-  Tokenizer(std::string_view text, const std::function<void(const WordToken&)>& visit, const Initials& initials)
-      : m_text(text), m_visit(visit), m_initials(initials) {}
+  Tokenizer(std::string_view text, const std::function<void(const WordToken&)>& visit, const Beginnings& wanted)
+      : m_text(text), m_visit(visit), m_wanted(wanted) {}
 
   void run() {
     while (m_at < m_text.size()) {
       const auto [kind, end] = peek(m_at);
-      if (is_letter(kind) && read_plain_word()) {
+      if (is_letter(kind) && end == m_at + 1 && read_plain_word()) {
         continue;
       }
       if (is_alphanumeric(kind)) {
@@ -174,17 +179,17 @@ private:
     }
   }
 
-  // A shortcut for most of any text: small ASCII letters, the first of either case, and then a space.
+  // A shortcut for most of any text: small ASCII letters, the first of either case, and then a space or a comma.
   bool read_plain_word() {
     size_t end = m_at + 1;
     while (end < m_text.size() && m_text[end] >= 'a' && m_text[end] <= 'z') {
       ++end;
     }
-    if (end == m_text.size() || (m_text[end] != ' ' && m_text[end] != '\n')) {
+    if (end == m_text.size() || (m_text[end] != ' ' && m_text[end] != '\n' && m_text[end] != ',')) {
       return false;
     }
-    if (may_be_wanted(m_at)) {
-      emit(WordToken::Kind::word, to_lower_ascii(m_text.substr(m_at, end - m_at)), m_at, end);
+    if (const std::string_view word = m_text.substr(m_at, end - m_at); m_wanted.may_lead_to_term(word)) {
+      emit(WordToken::Kind::word, to_lower_ascii(word), m_at, end);
     }
     m_at = end + 1;
     return true;
@@ -200,14 +205,16 @@ private:
       const std::string_view rest = m_text.substr(m_at);
       m_parts.back().end = m_at += rest.starts_with("++") ? 2 : rest.starts_with('#') ? 1 : 0;
     }
-    if (m_parts.size() > 1 && m_at - begin <= k_longest_term && may_be_wanted(begin)) {
+    if (m_parts.size() > 1 && m_at - begin <= k_longest_term &&
+        m_wanted.may_lead_to_term(m_text.substr(begin, std::min<size_t>(m_parts.front().end - begin, 2)))) {
       std::string whole(m_text.substr(begin, m_at - begin));
       std::erase_if(whole, [](char byte) { return byte == '_' || byte == '-'; });
       emit(WordToken::Kind::compound, fold(whole), begin, m_at);
     }
     for (const Part& part : m_parts) {
-      if (may_be_wanted(part.begin)) {
-        emit(WordToken::Kind::word, fold(m_text.substr(part.begin, part.end - part.begin)), part.begin, part.end);
+      if (const std::string_view word = m_text.substr(part.begin, part.end - part.begin);
+          m_wanted.may_lead_to_term(word)) {
+        emit(WordToken::Kind::word, fold(word), part.begin, part.end);
       }
     }
     skip_contraction();
@@ -235,11 +242,6 @@ private:
     }
   }
 
-  bool may_be_wanted(size_t begin) const {
-    const auto byte = static_cast<unsigned char>(m_text[begin]);
-    return byte >= 0x80 || m_initials[byte | 0x20U]; // That bit makes a letter small, and digits have it.
-  }
-
   void emit(WordToken::Kind kind, std::string_view word, size_t begin, size_t end) {
     word = prefix(word, k_longest_term);
     if (!word.empty()) {
@@ -249,15 +251,33 @@ private:
 
   std::string_view m_text;
   const std::function<void(const WordToken&)>& m_visit;
-  const Initials& m_initials;
+  const Beginnings& m_wanted;
   size_t m_at = 0;
   std::vector<Part> m_parts;
 };
 
 } // namespace
 
-void tokenize(std::string_view text, const std::function<void(const WordToken&)>& visit, const Initials& initials) {
-  Tokenizer(text, visit, initials).run();
+Beginnings Beginnings::all() {
+  Beginnings all;
+  all.m_seconds.fill(~0U);
+  return all;
+}
+
+// Porter changes a second letter only where that is the stem's last.
+void Beginnings::add(std::string_view term) {
+  m_seconds[low_bits(term[0])] |= term.size() > 2 ? 1U << low_bits(term[1]) : ~0U;
+}
+
+bool Beginnings::may_lead_to_term(std::string_view written) const {
+  const auto may_fold = [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; };
+  const uint32_t seconds = m_seconds[low_bits(written[0])];
+  return may_fold(written[0]) ||
+         (written.size() == 1 || may_fold(written[1]) ? seconds : seconds & (1U << low_bits(written[1]))) != 0;
+}
+
+void tokenize(std::string_view text, const std::function<void(const WordToken&)>& visit, const Beginnings& wanted) {
+  Tokenizer(text, visit, wanted).run();
 }
 
 } // namespace lumen

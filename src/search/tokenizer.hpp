@@ -1,6 +1,7 @@
 #pragma once
 
-#include <bitset>
+#include <array>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -23,13 +24,23 @@ struct WordToken {
   size_t end;
 };
 
-// A set of first bytes of terms.
-using Initials = std::bitset<256>;
+// How certain terms begin. It may hold beginnings that were never added.
+class Beginnings {
+public:
+  static Beginnings all();
+  void add(std::string_view term);
+
+  // Whether a word that is written like this could have one of the terms as its stem.
+  bool may_lead_to_term(std::string_view written) const;
+
+private:
+  std::array<uint32_t, 32> m_seconds{}; // For each first letter. Letters are told apart by their low five bits.
+};
 
 // The token's views last until `visit` returns. A caller that looks for certain terms saves time by naming their
-// initials, and may then not be shown the others.
+// beginnings, and may then not be shown the others.
 void tokenize(std::string_view text, const std::function<void(const WordToken&)>& visit,
-              const Initials& initials = ~Initials());
+              const Beginnings& wanted = Beginnings::all());
 
 // Porter's stem of an English word. Other words come back as they are.
 std::string stem(std::string_view folded_word);

@@ -22,36 +22,64 @@ float mean_length(std::span<Index* const> indexes) {
 } // namespace
 
 WordScores::WordScores(const Query& query, std::span<Index* const> indexes, size_t source)
-    : m_query(query), m_source(source) {
-  const PackedTable<RowFacts>& facts = indexes[source]->facts();
-  const float base = k_saturation * (1 - k_length_effect);
-  const float per_word = k_saturation * k_length_effect / mean_length(indexes);
-  size_t most_rows = 1;
-  for (const QueryTerm& term : query.terms) {
-    most_rows += term.postings[source]->size();
-  }
-  m_scores.resize(facts.size());
-  m_rows.resize(std::min(most_rows, facts.size() + 1));
-  size_t rows = 0;
-  for (const QueryTerm& term : query.terms) {
-    const float weight = term.idf * (k_saturation + 1) / query.total_idf;
-    for (const auto [row, frequency] : *term.postings[source]) {
-      if (row >= m_scores.size()) {
-        break;
-      }
-      // Whether a row is new is a coin toss, so it is noted without a branch.
-      m_rows[rows] = row;
-      rows += m_scores[row] == 0 && frequency > 0 ? 1 : 0;
-      m_scores[row] += weight * frequency / (frequency + base + per_word * static_cast<float>(facts[row].length));
+    : m_query(query), m_source(source), m_facts(indexes[source]->facts()),
+      m_per_idf(query.terms.empty() ? 0 : (k_saturation + 1) / query.total_idf),
+      m_per_word(k_saturation * k_length_effect / mean_length(indexes)) {}
+
+float WordScores::part(float idf, float frequency, uint16_t length) const {
+  constexpr float base = k_saturation * (1 - k_length_effect);
+  return idf * m_per_idf * frequency / (frequency + base + m_per_word * static_cast<float>(length));
+}
+
+const Posting* WordScores::find(const QueryTerm& term, Row row) const {
+  const Postings& postings = *term.postings[m_source];
+  const auto found = std::ranges::lower_bound(postings, row, {}, &Posting::row);
+  return found != postings.end() && found->row == row ? &*found : nullptr;
+}
+
+float WordScores::operator[](Row row) const {
+  float score = 0;
+  for (const QueryTerm& term : m_query.terms) {
+    if (const Posting* posting = find(term, row)) {
+      score += part(term.idf, posting->frequency, m_facts[row].length);
     }
   }
-  m_rows.resize(rows);
+  return score;
+}
+
+void WordScores::for_each_block(const std::function<void(std::span<const Scored>)>& visit) const {
+  constexpr size_t block_size = PackedTable<RowFacts>::k_block_size;
+  std::vector<size_t> next(m_query.terms.size());
+  std::array<float, block_size> sums{};
+  std::array<Scored, block_size + 1> scored;
+  for (size_t block = 0; block < m_facts.block_count(); ++block) {
+    const auto& facts = m_facts.block(block);
+    size_t count = 0;
+    for (size_t term = 0; term < next.size(); ++term) {
+      const Postings& postings = *m_query.terms[term].postings[m_source];
+      const float idf = m_query.terms[term].idf;
+      size_t at = next[term];
+      for (; at < postings.size() && postings[at].row / block_size <= block; ++at) {
+        const auto [row, frequency] = postings[at];
+        float& sum = sums[row % block_size];
+        // Whether a row is new is a coin toss, so it is noted without a branch.
+        scored[count].row = row;
+        count += sum == 0 && frequency > 0 ? 1 : 0;
+        sum += part(idf, frequency, facts[row % block_size].length);
+      }
+      next[term] = at;
+    }
+    for (Scored& one : std::span(scored).first(count)) {
+      one.score = std::exchange(sums[one.row % block_size], 0.0F);
+    }
+    visit(std::span(scored).first(count));
+  }
 }
 
 Coverage WordScores::coverage(Row row) const {
   Coverage coverage;
   for (const QueryTerm& term : m_query.terms) {
-    if (std::ranges::binary_search(*term.postings[m_source], row, {}, &Posting::row)) {
+    if (find(term, row) != nullptr) {
       coverage.words += term.is_required ? 1 : 0;
       coverage.share += term.is_required ? term.idf / m_query.required_idf : 0;
       coverage.has_rare_identifier = coverage.has_rare_identifier || term.is_rare_identifier;

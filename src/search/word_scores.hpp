@@ -19,18 +19,27 @@ public:
   // `source` is the index's place among those that the query was looked up in.
   WordScores(const Query& query, std::span<Index* const> indexes, size_t source);
 
-  float operator[](Row row) const { return row < m_scores.size() ? m_scores[row] : 0; }
+  float operator[](Row row) const;
 
-  // The rows that have any word.
-  const std::vector<Row>& rows() const { return m_rows; }
+  struct Scored {
+    Row row;
+    float score;
+  };
+
+  // Shows the rows that have any word, a block of rows at a time, so that the sums stay in the processor's cache.
+  void for_each_block(const std::function<void(std::span<const Scored>)>& visit) const;
 
   Coverage coverage(Row row) const;
 
 private:
+  float part(float idf, float frequency, uint16_t length) const;
+  const Posting* find(const QueryTerm& term, Row row) const;
+
   const Query& m_query;
   size_t m_source;
-  std::vector<float> m_scores;
-  std::vector<Row> m_rows;
+  const PackedTable<RowFacts>& m_facts;
+  float m_per_idf;
+  float m_per_word;
 };
 
 } // namespace lumen

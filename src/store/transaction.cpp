@@ -25,7 +25,10 @@ ReadTransaction::ReadTransaction(Database& database) : m_database(is_in_transact
 
 ReadTransaction::~ReadTransaction() {
   if (m_database != nullptr && is_in_transaction(*m_database)) {
-    try_exec(*m_database, "COMMIT");
+    try {
+      m_database->run("COMMIT");
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): nothing was written.
+    }
   }
 }
 
