@@ -28,12 +28,16 @@ Json list_tools() {
     tool["name"] = operation.name;
     tool["description"] = operation.description;
     tool["inputSchema"] = schema_of(operation.parameters);
-    tool["annotations"] = {{"readOnlyHint", operation.effect == Effect::read},
-                           {"destructiveHint", operation.effect > Effect::add},
-                           {"idempotentHint", operation.is_repeatable},
-                           {"openWorldHint", false}};
+    Json& hints = tool["annotations"] = {{"readOnlyHint", operation.effect == Effect::read}, {"openWorldHint", false}};
+    // The protocol gives these a meaning only for tools that write.
+    if (operation.effect != Effect::read) {
+      hints.update({{"destructiveHint", operation.effect > Effect::add}, {"idempotentHint", operation.is_repeatable}});
+    }
     if (operation.listing == Listing::core) {
       tool["_meta"]["anthropic/alwaysLoad"] = true;
+    } else {
+      // Every tool takes it, and the core ones have explained it.
+      tool["inputSchema"]["properties"]["project"].erase("description");
     }
   }
   return {{"tools", std::move(tools)}};

@@ -164,7 +164,8 @@ test('the tool list is short, and its schemas hold only what every vendor accept
     assert.match(name, /^[a-z_]{1,29}$/);
     assert.ok(description.length > 0 && description.length < 1000);
     assert.equal(outputSchema, undefined);
-    assert.deepEqual(Object.keys(annotations), ['destructiveHint', 'idempotentHint', 'openWorldHint', 'readOnlyHint']);
+    const ofWriters = annotations.readOnlyHint ? [] : ['destructiveHint', 'idempotentHint'];
+    assert.deepEqual(Object.keys(annotations), [...ofWriters, 'openWorldHint', 'readOnlyHint']);
     const { type, properties, required = [], ...rest } = inputSchema;
     assert.deepEqual([type, rest], ['object', {}]);
     assert.ok(required.every((field) => field in properties));

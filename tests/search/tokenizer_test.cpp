@@ -58,7 +58,7 @@ TEST_CASE("any bytes give valid terms with offsets inside the text") {
 
 TEST_CASE("naming a term's beginning hides none of the words that lead to it") {
   std::mt19937 random(4);
-  const std::string pieces[] = {"a", "y", "B", "7",   "_",  "-",   " ", " ",      ",",      "é",
+  const std::string pieces[] = {"a", "y", "B", "7",   "_",  "-",   " ",  " ",      ",",      "é",
                                 "s", "o", "i", "ing", "ed", "ies", "Ａ", "\u0301", "\u00AD", "語"};
   for (int round = 0; round < 1000; ++round) {
     std::string text;
