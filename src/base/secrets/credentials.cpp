@@ -1,0 +1,236 @@
+// One walk over the words of a text, which finds issued keys and the values that their surroundings give away.
+#include "base/secrets/scanning.hpp"
+
+namespace lumen::secrets {
+namespace {
+
+constexpr ByteSet k_not_url64 = k_url64.inverse();
+constexpr ByteSet k_quotes("\"'`");
+constexpr ByteSet k_bare = ByteSet(" \t\r\n\"'`<\\").inverse();
+constexpr SecretName k_password{Secret::password, true};
+
+struct Value {
+  size_t begin;
+  size_t end;
+  Standing standing;
+};
+
+class CredentialScanner {
+public:
+  CredentialScanner(std::string_view text, Matches& matches) : m_text(text), m_matches(matches) {}
+
+  void run() {
+    for (size_t at = 0; (at = k_not_url64.skip(m_text, at)) < m_text.size();) {
+      const size_t end = read_word(at);
+      at = m_matches.empty() ? end : std::max(end, m_matches.back().end);
+    }
+  }
+
+private:
+  char at(size_t offset) const { return byte_at(m_text, offset); }
+  std::string_view between(size_t begin, size_t end) const { return m_text.substr(begin, end - begin); }
+
+  // Returns where to go on.
+  size_t read_word(size_t begin) {
+    // In escaped text a word starts after "\n" or "%3D".
+    const char before = at(begin - 1);
+    const size_t escaped = before == '\\' ? 1 : before == '%' ? 2 : 0;
+    const size_t end = k_url64.skip(m_text, begin);
+    if (before == '[' && m_text.substr(begin - 1).starts_with(k_marker_start)) {
+      return k_url64.skip(m_text, end + 1);
+    }
+    if (escaped > 0 && begin + escaped < end && take_issued_key(begin + escaped, end)) {
+      return end;
+    }
+    for (size_t part = begin; part < end; part = k_alnum.skip(m_text, part) + 1) {
+      if (take_issued_key(part, end)) {
+        return end;
+      }
+    }
+    if (has_at(m_text, end, "://")) {
+      read_url(end + 3);
+    } else if (const auto value = assigned_at(end)) {
+      read_assignment(between(begin, end), *value);
+    } else if (at(end) == ' ') {
+      read_phrase(begin, end);
+    } else if (before == '<' && at(end) == '>') {
+      read_element(between(begin, end), end + 1);
+    }
+    return end;
+  }
+
+  bool take_issued_key(size_t begin, size_t word_end) {
+    const auto match = issued_key_at(m_text, begin, word_end);
+    if (match) {
+      m_matches.push_back(*match);
+    }
+    return match.has_value();
+  }
+
+  void take(const Value& value, SecretName name) {
+    if (is_secret_value(between(value.begin, value.end), name, value.standing)) {
+      const std::string_view found = between(value.begin, value.end);
+      const auto issued = issued_key_at(found, 0, k_url64.skip(found, 0));
+      m_matches.push_back({value.begin, value.end, issued ? issued->kind : name.kind});
+    }
+  }
+
+  // Where the value starts, if an operator follows the name: `: `, `"] = `, `**: `, `=>`.
+  std::optional<size_t> assigned_at(size_t name_end) const {
+    static constexpr ByteSet closers("\"'`]*\\");
+    size_t sign = k_blanks.skip(m_text, closers.skip(m_text, name_end, 3), 32);
+    if ((at(sign) != '=' && at(sign) != ':') || at(sign + 1) == at(sign)) {
+      return std::nullopt;
+    }
+    sign += at(sign + 1) == '=' || (at(sign) == '=' && at(sign + 1) == '>') ? 2 : 1;
+    return k_blanks.skip(m_text, has_at(m_text, sign, "** ") ? sign + 2 : sign, 32);
+  }
+
+  std::optional<Value> quoted_at(size_t begin) const {
+    const size_t width = at(begin) == '\\' ? 2 : 1;
+    const char mark = at(begin + width - 1);
+    if (!k_quotes.has(mark)) {
+      return std::nullopt;
+    }
+    for (size_t end = begin + width; end < m_text.size() && m_text[end] != '\n'; ++end) {
+      if (m_text[end] == mark && (width == 2 || m_text[end - 1] != '\\')) {
+        const size_t last = std::max(begin + width, end - (m_text[end - 1] == '\\' ? 1 : 0));
+        // In `"password: " + name + "!"`, the first quote closes a string.
+        return k_blanks.has(at(begin + width)) ? std::nullopt
+                                               : std::optional(Value{begin + width, last, Standing::literal});
+      }
+    }
+    return std::nullopt;
+  }
+
+  // The end of a bare value is kept, so that "a=b=c=..." is walked once.
+  size_t bare_end(size_t begin) {
+    if (begin >= m_bare_end) {
+      for (m_bare_end = begin; m_bare_end < m_text.size() && k_bare.has(m_text[m_bare_end]); ++m_bare_end) {
+        const char byte = m_text[m_bare_end];
+        // The next pair of a query or a connection string.
+        if ((byte == '&' || byte == ';' || byte == ',') && at(k_url64.skip(m_text, m_bare_end + 1)) == '=') {
+          break;
+        }
+      }
+    }
+    return m_bare_end;
+  }
+
+  Value value_at(size_t begin) {
+    static constexpr ByteSet trailing(".,;:)]}>");
+    if (const auto quoted = quoted_at(begin)) {
+      return *quoted;
+    }
+    begin += k_quotes.has(at(begin)) ? 1 : 0;
+    const size_t last = bare_end(begin);
+    size_t end = last;
+    while (end > begin && last - end < 4 && trailing.has(m_text[end - 1])) {
+      --end;
+    }
+    const char next = at(k_blanks.skip(m_text, last, 8));
+    const bool is_argument = at(end) == ',' || at(end) == ')';
+    const bool ends_line = end == last && (next == '\0' || next == '\n' || next == '\r' || next == '#');
+    return {begin, end,
+            at(begin - 1) == '=' && !is_argument ? Standing::literal
+            : ends_line                          ? Standing::line_end
+                                                 : Standing::running};
+  }
+
+  void read_assignment(std::string_view name, size_t begin) {
+    if (name.size() >= 6 && has_at(name, name.size() - 6, "cookie")) {
+      read_cookies(begin);
+    } else if (const auto secret = read_name(name)) {
+      // The credential of an Authorization header follows the name of its scheme.
+      const size_t word = begin + (k_quotes.has(at(begin)) ? 1 : 0);
+      for (const std::string_view scheme : {"bearer ", "basic ", "token "}) {
+        if (secret->kind == Secret::token && has_at(m_text, word, scheme)) {
+          Value value = value_at(word + scheme.size());
+          value.standing = Standing::literal;
+          take(value, *secret);
+          return;
+        }
+      }
+      take(value_at(begin), *secret);
+    }
+  }
+
+  // "a=1; session=...": the values that are long enough to be more than a preference.
+  void read_cookies(size_t begin) {
+    static constexpr ByteSet cookie_name = k_url64.with(".");
+    static constexpr ByteSet cookie_value = k_base64.with("-_.%:|~");
+    begin += k_quotes.has(at(begin)) ? 1 : 0;
+    for (size_t sign = 0; begin >= m_cookies_end && at(sign = cookie_name.skip(m_text, begin)) == '=';) {
+      m_cookies_end = cookie_value.skip(m_text, sign + 1);
+      take({sign + 1, m_cookies_end, Standing::running}, {Secret::cookie, true});
+      if (at(m_cookies_end) != ';') {
+        return;
+      }
+      begin = k_blanks.skip(m_text, m_cookies_end + 1);
+    }
+  }
+
+  // The password ends at the last "@" before the path. People paste ones with a slash in them too.
+  void read_url(size_t authority) {
+    static constexpr ByteSet user = ByteSet(" \t\r\n\"'`<>/:?#[").inverse();
+    static constexpr ByteSet password = ByteSet(" \t\r\n\"`<>").inverse();
+    const size_t colon = user.skip(m_text, authority);
+    const size_t port_end = k_digits.skip(m_text, colon + 1);
+    if (at(colon) != ':' || (port_end > colon + 1 && (at(port_end) == '/' || at(port_end) == ',' || at(port_end) == '?'))) {
+      return;
+    }
+    size_t end = colon;
+    for (size_t next = colon + 1; next < m_text.size() && password.has(m_text[next]); ++next) {
+      if (m_text[next] == '/' && (end > colon || m_text[next - 1] == ':')) {
+        break;
+      }
+      end = m_text[next] == '@' ? next : end;
+    }
+    if (end > colon) {
+      take({colon + 1, end, Standing::literal}, k_password);
+    }
+  }
+
+  // Without an operator: "--password x", "curl -u me:x", "Bearer x", "the password is x".
+  void read_phrase(size_t begin, size_t end) {
+    const std::string_view word = between(begin, end);
+    const bool is_stated = has_at(m_text, end, " is ") || has_at(m_text, end, " was ");
+    if (word == "-u" || word == "--user") {
+      const size_t colon = k_url64.skip(m_text, end + (k_quotes.has(at(end + 1)) ? 2 : 1));
+      // `docker run -u 1000:1000` and `-u app:staff` name a group.
+      if (Value value = value_at(colon + 1); at(colon) == ':' && !k_digits.has(at(end + 1))) {
+        value.standing = Standing::running;
+        take(value, k_password);
+      }
+    } else if (is_stated || word.starts_with("--") || word == "Bearer" || word == "password") {
+      if (const auto name = read_name(word)) {
+        Value value = value_at(is_stated ? m_text.find(' ', end + 1) + 1 : end + 1);
+        const bool is_quoted = value.standing == Standing::literal && at(value.end) != '`';
+        value.standing = is_quoted ? Standing::literal : Standing::running;
+        if (at(value.begin) != '-') {
+          take(value, *name);
+        }
+      }
+    }
+  }
+
+  // "<password>x</password>".
+  void read_element(std::string_view name, size_t begin) {
+    if (const auto secret = read_name(name); secret && has_at(m_text, bare_end(begin), "</")) {
+      take({begin, m_bare_end, Standing::literal}, *secret);
+    }
+  }
+
+  std::string_view m_text;
+  Matches& m_matches;
+  size_t m_bare_end = 0;
+  size_t m_cookies_end = 0;
+};
+
+} // namespace
+
+void find_credentials(std::string_view text, Matches& matches) {
+  CredentialScanner(text, matches).run();
+}
+
+} // namespace lumen::secrets
