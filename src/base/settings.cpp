@@ -23,6 +23,10 @@ constexpr auto k_settings = std::to_array<Setting>({
     {"lifetime", "LUMEN_LIFETIME", "How long a new memory lasts if it is given no expiry", &Settings::lifetime,
      Reach::project},
     {"paused", "LUMEN_PAUSED", "Whether all saving and recalling is paused", &Settings::paused, Reach::project},
+    {"redactSecrets", "LUMEN_REDACT_SECRETS", "Whether keys, tokens and passwords are replaced before saving",
+     &Settings::redact_secrets, Reach::project},
+    {"redactPersonal", "LUMEN_REDACT_PERSONAL", "Whether emails, phone numbers, IP addresses and Turkish IDs are too",
+     &Settings::redact_personal, Reach::project},
     {"meaning", "LUMEN_MEANING", "Whether search uses the language model as well as words", &Settings::meaning},
     {"hints", "LUMEN_HINTS", "Whether the prompt hook adds memories to a prompt", &Settings::hints, Reach::project},
 });

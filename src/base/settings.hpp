@@ -30,6 +30,8 @@ struct Settings {
   bool recall_global = true;
   bool meaning = true;
   bool hints = true;
+  bool redact_secrets = true;
+  bool redact_personal = false;
   int brief_tokens = 1000;
   bool paused = false;
   Lifetime lifetime;

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include "base/format.hpp"
+#include "base/secrets/secrets.hpp"
 
 #include <utf8.h>
 #include <utf8proc.h>
@@ -142,7 +143,9 @@ std::string one_line(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  return "'" + shorten(one_line(prefix(text, 1000)), 200) + "'";
+  std::string start(prefix(text, 1000));
+  redact_text(start);
+  return "'" + shorten(one_line(start), 200) + "'";
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -34,7 +34,7 @@ std::string fold(std::string_view text);
 // Each run of white space, line breaks of any kind and control characters becomes one space; the ends are trimmed.
 std::string one_line(std::string_view text);
 
-// Text from outside, fit to stand inside a message: in single quotes, on one line, and short.
+// Text from outside, fit to stand inside a message: in single quotes, on one line, short, and without secrets.
 std::string quote(std::string_view text);
 
 // Keeps empty parts.

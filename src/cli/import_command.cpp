@@ -26,8 +26,9 @@ ByteSource open_source(const Invocation& invocation) {
   };
 }
 
-void report(const ImportSummary& summary, const Session& session, Form form) {
+void report(const ImportSummary& summary, Session& session, Form form) {
   const std::string project = session.target().name();
+  const Redactions& redactions = session.redactor().tally();
   if (form == Form::json) {
     Json skips = Json::array();
     for (const auto& [line, reason] : summary.first_skipped) {
@@ -39,6 +40,7 @@ void report(const ImportSummary& summary, const Session& session, Form form) {
                        {"already_stored", summary.already_stored},
                        {"skipped", summary.skipped},
                        {"skips", skips},
+                       {"redacted", redactions},
                        {"ignored_fields", summary.ignored_fields}}));
     return;
   }
@@ -58,6 +60,9 @@ void report(const ImportSummary& summary, const Session& session, Form form) {
                       ? formatted(" ({} of them to global memory)", summary.added_to_global)
                       : "",
                   summary.already_stored, summary.skipped));
+  if (!redactions.empty()) {
+    print(describe_redactions(redactions));
+  }
 }
 
 int run_import(Invocation& invocation) {

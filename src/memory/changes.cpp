@@ -48,12 +48,16 @@ void replace_passage(std::string& content, const std::string& old_text, const st
   content.replace(found, old_text.size(), new_text);
 }
 
-Memory edited(const Memory& before, const Arguments& fields) {
+Memory edited(Session& session, const Memory& before, const Arguments& fields) {
   require_active(before);
   Memory after = before;
   apply_fields(fields, after);
   if (fields.has("old_text") || fields.has("new_text")) {
-    replace_passage(after.content, fields.text("old_text"), fields.text("new_text"));
+    // The caller may remember the passage as it was given, with its secrets.
+    const std::string& old_text = fields.text("old_text");
+    const bool is_stored = after.content.find(old_text) != std::string::npos;
+    replace_passage(after.content, is_stored ? old_text : Redactor(session.redactor().rules()).redacted(old_text),
+                    fields.text("new_text"));
   }
   if (fields.has("append")) {
     after.content += (after.content.ends_with('\n') ? "" : "\n") + fields.text("append");
@@ -65,7 +69,7 @@ Memory edited(const Memory& before, const Arguments& fields) {
   if (!fields.has("title") && after.content != before.content && before.title == title_from(before.content)) {
     after.title.clear();
   }
-  validate(after);
+  validate(after, session.redactor(), before);
   return after;
 }
 
@@ -80,7 +84,7 @@ Updated move(Session& session, const Located& from, Scope scope, const Arguments
   Writer& target = scope == Scope::global ? global : project;
 
   Memory before = reread(source, from.memory);
-  Memory after = edited(before, fields);
+  Memory after = edited(session, before, fields);
   // With the edit in it, since this is the revision that a memory which moves back will show for the move.
   Memory tombstone = after;
   tombstone.state = State::moved;
@@ -164,7 +168,7 @@ Memory link_successor(Writer& writer, const Memory& old, const Memory& successor
 Saved remember(Session& session, const Arguments& fields) {
   Memory memory;
   apply_fields(fields, memory);
-  validate(memory);
+  validate(memory, session.redactor());
   const Scope scope = fields.choice<Scope>("scope", k_scope_names).value_or(session.default_scope());
   session.check_may_write(scope);
   memory.folder = scope == Scope::project ? session.subfolder() : "";
@@ -203,7 +207,7 @@ std::vector<Kept> keep_under_keys(Session& session, std::string_view family, std
                                   Unlisted unlisted) {
   std::vector<PassageVectors> vectors;
   for (Memory& memory : memories) {
-    validate(memory);
+    validate(memory, session.redactor());
     vectors.push_back(first_vectors(session, memory));
   }
   const CollectionPtr collection = session.writable(Scope::project);
@@ -245,15 +249,15 @@ Updated update(Session& session, std::string_view id, const Arguments& fields) {
   const auto scope = fields.choice<Scope>("scope", k_scope_names);
   if (const auto outside = scope ? find_outside(session, located.memory.id, *scope) : std::nullopt) {
     session.check_may_write(Scope::global);
-    return move(session, *outside, *scope, fields, first_vectors(session, edited(outside->memory, fields)));
+    return move(session, *outside, *scope, fields, first_vectors(session, edited(session, outside->memory, fields)));
   }
-  const Memory expected = edited(located.memory, fields);
+  const Memory expected = edited(session, located.memory, fields);
   const PassageVectors vectors =
       has_same_text(expected, located.memory) ? PassageVectors() : first_vectors(session, expected);
 
   Writer writer(*located.collection, session.stamp());
   Memory before = reread(writer, located.memory);
-  const Memory after = edited(before, fields);
+  const Memory after = edited(session, before, fields);
   located.memory = writer.change(before, after, has_same_text(after, expected) ? vectors : PassageVectors());
   writer.commit();
   return {std::move(located), std::move(before)};

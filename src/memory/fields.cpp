@@ -43,6 +43,37 @@ void clean_tags(std::vector<std::string>& tags) {
   tags = std::move(distinct);
 }
 
+void check_content(std::string_view content, std::string_view remark) {
+  if (content.size() > k_max_content_bytes) {
+    fail(ErrorCode::invalid, "content has {} bytes{}; the limit is {} (256 KiB). Split it into several memories",
+         content.size(), remark, k_max_content_bytes);
+  }
+}
+
+// A line is redacted in the form that it is stored in, and its limit applies to what is left.
+void redact_line(std::string_view field, std::string& text, Redactor& redactor) {
+  check_text(field, text);
+  text = redactor.redacted(one_line(text));
+}
+
+void redact_fields(Memory& memory, Redactor& redactor, const Memory& stored) {
+  if (memory.content != stored.content) {
+    redactor.redact(memory.content);
+    check_content(memory.content, " once its secrets are replaced by markers");
+  }
+  if (memory.title != stored.title) {
+    redact_line("title", memory.title, redactor);
+  }
+  if (memory.source != stored.source) {
+    redact_line("source", memory.source, redactor);
+  }
+  for (std::string& tag : memory.tags) {
+    if (std::ranges::find(stored.tags, tag) == stored.tags.end()) {
+      redact_line("a tag", tag, redactor);
+    }
+  }
+}
+
 } // namespace
 
 std::vector<Parameter> memory_parameters() {
@@ -104,15 +135,13 @@ std::string title_from(std::string_view content) {
   return title.empty() ? "Untitled" : shorten(title, longest);
 }
 
-void validate(Memory& memory) {
-  if (memory.content.size() > k_max_content_bytes) {
-    fail(ErrorCode::invalid, "content has {} bytes; the limit is {} (256 KiB). Split it into several memories",
-         memory.content.size(), k_max_content_bytes);
-  }
+void validate(Memory& memory, Redactor& redactor, const Memory& stored) {
+  check_content(memory.content, "");
   check_text("content", memory.content);
   if (trim(memory.content).empty()) {
     fail(ErrorCode::invalid, "content must not be empty");
   }
+  redact_fields(memory, redactor, stored);
   clean_line("title", memory.title, k_max_title_characters);
   if (memory.title.empty()) {
     memory.title = title_from(memory.content);

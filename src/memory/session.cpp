@@ -37,12 +37,21 @@ const Stamp& Session::stamp() {
                m_now};
   }
   m_stamp->gate = m_gate;
+  redactor().redact(m_stamp->author.client);
+  m_stamp->redactor = m_redactor;
   return *m_stamp;
 }
 
 void Session::act_for(Author author, std::string subfolder) {
   m_stamp = {std::move(author), random_id("c_"), m_now};
   m_subfolder = std::move(subfolder);
+}
+
+Redactor& Session::redactor() {
+  if (!m_redactor) {
+    m_redactor = std::make_shared<Redactor>(RedactionRules{settings().redact_secrets, settings().redact_personal});
+  }
+  return *m_redactor;
 }
 
 std::vector<Scope> Session::scopes(std::optional<Scope> named) const {

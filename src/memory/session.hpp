@@ -1,6 +1,7 @@
 #pragma once
 
 #include "memory/library.hpp"
+#include "memory/redaction/redactor.hpp"
 #include "project/target.hpp"
 
 namespace lumen {
@@ -19,6 +20,7 @@ struct Stamp {
   std::string change_set;
   Time time{};
   Gate* gate = nullptr; // Sees each change, and may stop the commit.
+  std::shared_ptr<Redactor> redactor = std::make_shared<Redactor>(RedactionRules());
 };
 
 // One call: who makes it, when, and about which project. It decides which stores the call may read and write.
@@ -44,6 +46,9 @@ public:
 
   // What the call writes is recorded as that author's, saved from that subfolder.
   void act_for(Author author, std::string subfolder);
+
+  // Follows the settings, and has the tally of this call.
+  Redactor& redactor();
 
   // What a read covers. With no scope named: the project, then global unless the settings leave it out.
   std::vector<Scope> scopes(std::optional<Scope> named) const;
@@ -81,6 +86,7 @@ private:
   std::optional<Stamp> m_stamp;
   Gate* m_gate = nullptr;
   bool m_needs_grant = true;
+  std::shared_ptr<Redactor> m_redactor;
 };
 
 // "project shop", or for no name "global memory".

@@ -16,18 +16,26 @@ Writer::~Writer() {
   m_collection.index.discard();
 }
 
+// Returns the vectors that may be stored: none, if they were computed from text that redaction then changed.
+const PassageVectors& Writer::admit(Memory& memory, const PassageVectors& vectors, const Memory& stored) const {
+  static const PassageVectors pending;
+  const std::string encoded = memory.title + memory.content;
+  validate(memory, redactor(), stored);
+  return encoded == memory.title + memory.content ? vectors : pending;
+}
+
 Memory Writer::add(Memory memory, const PassageVectors& vectors) {
-  validate(memory);
+  const PassageVectors& fitting = admit(memory, vectors);
   memory.id = random_id("m_");
   if (memory.created_at == Time()) {
     memory.created_at = memory.updated_at == Time() ? now() : memory.updated_at;
   }
   memory.updated_at = std::max(memory.updated_at, memory.created_at);
-  return save(nullptr, std::move(memory), vectors);
+  return save(nullptr, std::move(memory), fitting);
 }
 
 Memory Writer::change(const Memory& before, Memory after, const PassageVectors& vectors) {
-  validate(after);
+  const PassageVectors& fitting = admit(after, vectors, before);
   if (after == before) {
     return after;
   }
@@ -35,11 +43,11 @@ Memory Writer::change(const Memory& before, Memory after, const PassageVectors& 
   if (after.state == before.state) {
     after.updated_at = now();
   }
-  return save(&before, std::move(after), vectors);
+  return save(&before, std::move(after), fitting);
 }
 
 Memory Writer::adopt(Memory memory, std::span<const Revision> history, const PassageVectors& vectors) {
-  validate(memory);
+  const PassageVectors& fitting = admit(memory, vectors);
   const std::optional<Memory> earlier = store().find(memory.id);
   const int known = earlier ? earlier->revision : 0;
   memory.row = earlier ? earlier->row : 0;
@@ -47,9 +55,10 @@ Memory Writer::adopt(Memory memory, std::span<const Revision> history, const Pas
   // Numbers for the older revisions are set aside first, so that seq rises with a memory's history.
   int64_t seq = m_head.seq;
   m_head.seq += static_cast<int64_t>(history.size());
-  Memory adopted = save(earlier ? &*earlier : nullptr, std::move(memory), vectors);
+  Memory adopted = save(earlier ? &*earlier : nullptr, std::move(memory), fitting);
   for (Revision revision : history) {
     if (revision.memory.revision > known) {
+      validate(revision.memory, redactor(), adopted);
       revision.memory.row = adopted.row;
       store().add_revision(revision, ++seq);
     }

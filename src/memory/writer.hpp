@@ -4,9 +4,9 @@
 
 namespace lumen {
 
-// The end of the one write pipeline: every change of a memory, at every door, is saved here. One transaction takes
-// the row, its revision and its index entries. Holds the store's write lock from construction, so whatever is slow
-// comes before; nothing is kept unless commit succeeds.
+// The end of the one write pipeline: every change of a memory, at every door, is validated, redacted and saved here.
+// One transaction takes the row, its revision and its index entries. Holds the store's write lock from construction, so
+// whatever is slow comes before; nothing is kept unless commit succeeds.
 class Writer {
 public:
   Writer(Collection& collection, Stamp stamp, Durability durability = Durability::durable);
@@ -17,6 +17,7 @@ public:
   Store& store() { return m_collection.store; }
   const Collection& collection() const { return m_collection; }
   Time now() const { return m_stamp.time; }
+  Redactor& redactor() const { return *m_stamp.redactor; }
 
   // Validates the memory, and gives it an id and the dates that it lacks. `vectors` are of its text, or are empty.
   Memory add(Memory memory, const PassageVectors& vectors = {});
@@ -32,6 +33,7 @@ public:
   void commit();
 
 private:
+  const PassageVectors& admit(Memory& memory, const PassageVectors& vectors, const Memory& stored = {}) const;
   Memory save(const Memory* before, Memory after, const PassageVectors& vectors);
 
   Collection& m_collection;

@@ -27,9 +27,11 @@ Json execute_capture(Session& session, const Arguments& arguments) {
            k_max_content_bytes);
     }
   }
+  const std::string user = session.redactor().redacted(arguments.text("user"));
+  const std::string assistant = session.redactor().redacted(arguments.text("assistant"));
   Json suggestions = Json::array();
   size_t stored = 0;
-  for (const Suggestion& suggestion : suggest_memories(arguments.text("user"), arguments.text("assistant"))) {
+  for (const Suggestion& suggestion : suggest_memories(user, assistant)) {
     const Memory memory{.title = suggestion.title, .content = suggestion.content};
     const std::vector<Finding> findings =
         find_overlaps(session, memory, meaning_of(memory, first_vectors(session, memory)));

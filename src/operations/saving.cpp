@@ -11,13 +11,13 @@ namespace lumen {
 namespace {
 
 // Saving a text again changes the tags and expiry of the memory that has it, and no other field.
-std::vector<std::string> fields_not_applied(const Arguments& arguments, const Memory& stored) {
+std::vector<std::string> fields_not_applied(Session& session, const Arguments& arguments, const Memory& stored) {
   Memory asked = stored;
   apply_fields(arguments, asked);
   std::vector<std::string> names;
   for (const auto& [name, differs] : {std::pair("category", asked.category != stored.category),
                                       {"importance", asked.importance != stored.importance},
-                                      {"source", one_line(asked.source) != stored.source},
+                                      {"source", session.redactor().redacted(one_line(asked.source)) != stored.source},
                                       {"confidence", asked.confidence != stored.confidence}}) {
     if (differs) {
       names.emplace_back(name);
@@ -36,7 +36,7 @@ Json execute_remember(Session& session, const Arguments& arguments) {
   result["outcome"] = saved.is_new ? "saved" : saved.is_changed ? "updated" : "unchanged";
   result["superseded"] = saved.superseded.empty() ? Json() : Json(saved.superseded);
   result["expired"] = memory.is_expired(session.now());
-  result["not_applied"] = fields_not_applied(arguments, memory);
+  result["not_applied"] = fields_not_applied(session, arguments, memory);
   result["findings"] = Json::array();
   // The memory is on disk by now, and the reply must say so whatever else fails.
   try {
@@ -77,7 +77,7 @@ std::string render_remember(const Json& result, const Arguments& /*arguments*/, 
 Json execute_check(Session& session, const Arguments& arguments) {
   Memory memory;
   apply_fields(arguments, memory);
-  validate(memory);
+  validate(memory, session.redactor());
   const std::vector<Finding> findings =
       find_overlaps(session, memory, meaning_of(memory, first_vectors(session, memory)));
   for (const Finding& finding : findings) {

@@ -80,6 +80,9 @@ std::string Service::call(const Operation& operation, const Json& given, const C
       m_parts->upkeep.call_ends(session, operation.name, "error");
       throw;
     }
+    if (const Redactions& redactions = session.redactor().tally(); !redactions.empty()) {
+      result["redacted"] = redactions;
+    }
     result["project"] = session.target().exists() ? Json(session.target().name()) : Json();
     m_parts->upkeep.call_ends(session, operation.name, "ok");
     if (operation.check != nullptr) {
@@ -90,6 +93,9 @@ std::string Service::call(const Operation& operation, const Json& given, const C
     return pretty_json(result);
   }
   std::string text = operation.render(result, arguments, caller);
+  if (result.contains("redacted")) {
+    text += "\n" + describe_redactions(result["redacted"].get<Redactions>());
+  }
   if (!arguments.unknown.empty()) {
     text +=
         formatted("\nIgnored, as {} takes no such argument: {}.", operation.name, quote(join(arguments.unknown, ", ")));

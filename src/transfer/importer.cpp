@@ -31,7 +31,7 @@ bool store_record(Writer& writer, Record& record, Importer& importer) {
 
 void Importer::add(Record record) {
   try {
-    validate(record.memory);
+    validate(record.memory, m_session.redactor());
     record.scope = record.scope.value_or(m_session.default_scope());
     m_session.check_may_write(*record.scope);
   } catch (const Error& error) {

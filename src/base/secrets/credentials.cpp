@@ -176,7 +176,8 @@ private:
     static constexpr ByteSet password = ByteSet(" \t\r\n\"`<>").inverse();
     const size_t colon = user.skip(m_text, authority);
     const size_t port_end = k_digits.skip(m_text, colon + 1);
-    if (at(colon) != ':' || (port_end > colon + 1 && (at(port_end) == '/' || at(port_end) == ',' || at(port_end) == '?'))) {
+    if (at(colon) != ':' ||
+        (port_end > colon + 1 && (at(port_end) == '/' || at(port_end) == ',' || at(port_end) == '?'))) {
       return;
     }
     size_t end = colon;

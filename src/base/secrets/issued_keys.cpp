@@ -13,7 +13,7 @@ constexpr ByteSet k_path = k_alnum.with("/");
 struct Shape {
   std::string_view prefix;
   Secret kind;
-  size_t least;                   // The prefix is followed by this many bytes...
+  size_t least;                    // The prefix is followed by this many bytes...
   const ByteSet* start = &k_alnum; // ...of these,
   const ByteSet* rest = &k_url64;  // and the key runs on over these.
 };

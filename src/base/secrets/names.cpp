@@ -16,10 +16,11 @@ constexpr WordList k_harmless_before("public pub publishable primary foreign cac
 constexpr WordList k_harmless_after("file path dir url uri name id ids length len size count type kind env var hash "
                                     "digest fingerprint provider class method header field prefix format version "
                                     "algorithm endpoint arn ttl expiry timeout policy helper store");
-constexpr WordList k_no_values("string str text varchar bytes char int bool boolean number any object optional required "
-                               "none null nil undefined true false yes no on off empty blank unset unknown default same "
-                               "hidden masked redacted removed omitted todo tbd password passwd pass pwd pw value "
-                               "prompt ask incorrect invalid wrong missing expired unchanged");
+constexpr WordList
+    k_no_values("string str text varchar bytes char int bool boolean number any object optional required "
+                "none null nil undefined true false yes no on off empty blank unset unknown default same "
+                "hidden masked redacted removed omitted todo tbd password passwd pass pwd pw value "
+                "prompt ask incorrect invalid wrong missing expired unchanged");
 
 // The first bytes of a text in lower case, without an allocation.
 class Lowered {
@@ -83,7 +84,8 @@ bool is_placeholder(std::string_view value, std::string_view lower) {
                        value.find('/') != k_none && !looks_generated(value);
   return openers.has(value[0]) || masks.has_all(value) || is_variable || is_path || k_no_values.has(lower) ||
          lower.starts_with("your") || lower.ends_with("here") ||
-         holds_any(lower, {"${", "$(", "{{", "#{", "://", ":\\", "...", "…", "***", "xxxx", "[redacted", "placeholder"});
+         holds_any(lower,
+                   {"${", "$(", "{{", "#{", "://", ":\\", "...", "…", "***", "xxxx", "[redacted", "placeholder"});
 }
 
 // Reads a variable or calls a function: "config.password", "getToken()", "SHOP_API_KEY".
@@ -92,8 +94,8 @@ bool is_code(std::string_view value) {
   static constexpr ByteSet constant = k_upper.with("0123456789_");
   const size_t end = identifier.skip(value, 0);
   const char next = byte_at(value, end);
-  const bool is_member = (next == '.' && k_letters.has(byte_at(value, end + 1))) || has_at(value, end, "::") ||
-                         has_at(value, end, "->");
+  const bool is_member =
+      (next == '.' && k_letters.has(byte_at(value, end + 1))) || has_at(value, end, "::") || has_at(value, end, "->");
   return ((is_member || next == '(' || next == '[') && !looks_generated(value)) ||
          (constant.has_all(value) && value.find('_') != k_none);
 }
@@ -107,7 +109,8 @@ bool is_password(std::string_view value, std::string_view lower, Standing standi
   if (!wordy.has_all(value) || looks_generated(value)) {
     // Not a word of another script, and in prose not a count or a version.
     static constexpr ByteSet numeric = k_digits.with(".-");
-    return k_alnum.has_any(value) && (standing != Standing::running || !numeric.has_all(value) || k_digits.has_all(value));
+    return k_alnum.has_any(value) &&
+           (standing != Standing::running || !numeric.has_all(value) || k_digits.has_all(value));
   }
   // "password=db_password" passes a variable on, and "Enter your password" is a label.
   const bool names_one = holds_any(lower, {"pass", "pwd"}) && !k_lower.has_all(value);
@@ -173,7 +176,8 @@ bool is_secret_value(std::string_view value, SecretName name, Standing standing)
   }
   const bool is_one_long_word = value.size() >= 20 && part_end(value, 0) == value.size();
   const bool is_mixed = k_digits.has_any(value) && k_letters.has_any(value);
-  return looks_generated(value) || is_one_long_word || (is_mixed && (standing != Standing::running || value.size() >= 12));
+  return looks_generated(value) || is_one_long_word ||
+         (is_mixed && (standing != Standing::running || value.size() >= 12));
 }
 
 } // namespace lumen::secrets

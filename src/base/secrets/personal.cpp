@@ -86,9 +86,9 @@ std::optional<size_t> international_phone_end(std::string_view text, size_t at) 
 // Without a country code, only the usual groupings tell a phone number from any other. "d" is a digit.
 std::optional<size_t> national_phone_end(std::string_view text, size_t at) {
   static constexpr std::string_view layouts[] = {
-      "(ddd) ddd-dddd", "(ddd) ddd dddd", "ddd-ddd-dddd",     "ddd.ddd.dddd",      "0ddd ddd dd dd", "0ddd ddd dddd",
-      "05ddddddddd",    "0ddd-ddd-dd-dd", "(0ddd) ddd dd dd", "0 (ddd) ddd dd dd", "0dd dddd dddd",  "0dddd dddddd",
-      "0d dd dd dd dd"};
+      "(ddd) ddd-dddd", "(ddd) ddd dddd", "ddd-ddd-dddd",   "ddd.ddd.dddd",     "0ddd ddd dd dd",
+      "0ddd ddd dddd",  "05ddddddddd",    "0ddd-ddd-dd-dd", "(0ddd) ddd dd dd", "0 (ddd) ddd dd dd",
+      "0dd dddd dddd",  "0dddd dddddd",   "0d dd dd dd dd"};
   const auto fits = [](char byte, char wanted) { return wanted == 'd' ? k_digits.has(byte) : byte == wanted; };
   for (const std::string_view layout : layouts) {
     if (byte_at(text, at - 1) != '-' && std::ranges::equal(text.substr(at, layout.size()), layout, fits)) {

@@ -37,9 +37,11 @@ enum class Secret : uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 24> k_secret_names{
-    "private-text", "private-key", "openai-key", "anthropic-key", "github-token", "gitlab-token", "aws-key",
-    "google-key", "slack-token", "stripe-key", "npm-token", "pypi-token", "hugging-face-token", "tailscale-key",
-    "jwt", "api-key", "token", "password", "cookie", "secret", "email", "phone", "ip-address", "national-id"};
+    "private-text", "private-key", "openai-key",         "anthropic-key", "github-token",
+    "gitlab-token", "aws-key",     "google-key",         "slack-token",   "stripe-key",
+    "npm-token",    "pypi-token",  "hugging-face-token", "tailscale-key", "jwt",
+    "api-key",      "token",       "password",           "cookie",        "secret",
+    "email",        "phone",       "ip-address",         "national-id"};
 
 constexpr std::string_view name_of(Secret kind) {
   return k_secret_names.at(static_cast<size_t>(kind));
