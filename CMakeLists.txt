@@ -28,6 +28,7 @@ add_subdirectory(src/transfer)
 add_subdirectory(src/operations)
 add_subdirectory(src/install)
 add_subdirectory(src/mcp)
+add_subdirectory(src/http)
 add_subdirectory(src/cli)
 
 add_executable(lumen src/main.cpp)

@@ -56,6 +56,8 @@ lumen_header_library(fmt fmt/base.h include https://github.com/fmtlib/fmt/archiv
                      8b852bb5aa6e7d8564f9e81394055395dd1d1936d38dfd3a17792a02bebd7af0)
 lumen_header_library(highway hwy/highway.h . https://github.com/google/highway/archive/refs/tags/1.4.0.tar.gz
                      e72241ac9524bb653ae52ced768b508045d4438726a303f10181a38f764a453c)
+lumen_header_library(httplib httplib.h . https://github.com/yhirose/cpp-httplib/archive/refs/tags/v0.43.2.tar.gz
+                     c2aba52598df7b2169a0510497fdd95c843421040b0997db82fefa22f9d50a5b)
 lumen_header_library(json nlohmann/json.hpp include https://github.com/nlohmann/json/archive/v3.12.0.tar.gz
                      4b92eb0c06d10683f7447ce9406cb97cd4b453be18d7279320f7b2f025c10187)
 lumen_header_library(toml toml++/toml.h include https://github.com/marzer/tomlplusplus/archive/refs/tags/v3.3.0.tar.gz
@@ -76,7 +78,22 @@ block()
                        abfed50b6d4da51345713661370290f4f4747263ee73dc90356299dfc7990c78)
   lumen_static_library(yaml yaml-cpp/yaml.h yaml-cpp https://github.com/jbeder/yaml-cpp/archive/refs/tags/0.8.0.tar.gz
                        fbe74bbdcee21d656715688706da3c8becfd946d92cd44705cc6098bb23b3a16)
+  set(ENABLE_PROGRAMS OFF)
+  set(ENABLE_TESTING OFF)
+  set(MBEDTLS_FATAL_WARNINGS OFF)
+  lumen_static_library(mbedtls mbedtls/ssl.h mbedtls
+                       https://github.com/Mbed-TLS/mbedtls/archive/refs/tags/v3.6.3.1.tar.gz
+                       5344d16a64932b9956e2c9422fc5925ce480d570732f4379226888fffc19ed00)
 endblock()
+# Installed, Mbed TLS is five archives, of which that is the first.
+if(LUMEN_mbedtls_INCLUDE AND LUMEN_mbedtls_LIBRARY)
+  foreach(part mbedx509 mbedcrypto everest p256m)
+    find_library(LUMEN_${part}_LIBRARY ${CMAKE_STATIC_LIBRARY_PREFIX}${part}${CMAKE_STATIC_LIBRARY_SUFFIX})
+    if(LUMEN_${part}_LIBRARY)
+      target_link_libraries(deps::mbedtls INTERFACE "${LUMEN_${part}_LIBRARY}")
+    endif()
+  endforeach()
+endif()
 target_compile_definitions(deps::utf8proc INTERFACE UTF8PROC_STATIC)
 target_compile_definitions(deps::yaml INTERFACE YAML_CPP_STATIC_DEFINE)
 target_compile_definitions(deps::json INTERFACE JSON_USE_IMPLICIT_CONVERSIONS=0)

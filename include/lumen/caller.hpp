@@ -1,5 +1,7 @@
 #pragma once
 
+#include "lumen/remote.hpp"
+
 #include <array>
 #include <functional>
 #include <string>
@@ -8,8 +10,8 @@
 
 namespace lumen {
 
-enum class Door { mcp, cli, hook, import };
-inline constexpr std::array<std::string_view, 4> k_door_names{"mcp", "cli", "hook", "import"};
+enum class Door { mcp, cli, hook, import, http };
+inline constexpr std::array<std::string_view, 5> k_door_names{"mcp", "cli", "hook", "import", "http"};
 
 constexpr std::string_view name_of(Door door) {
   return k_door_names.at(static_cast<size_t>(door));
@@ -37,6 +39,9 @@ struct Caller {
 
   // Translates a path as the client writes it, which matters for a Windows client of a server in WSL.
   std::function<std::string(std::string_view)> local_path = [](std::string_view path) { return std::string(path); };
+
+  // Present behind a token. `client` is then the token's name, and `folders` count for nothing.
+  std::optional<Remote> remote;
 
   // An agent's replies are bounded and name tools; a person's name commands.
   bool is_agent() const { return door == Door::mcp || door == Door::hook; }

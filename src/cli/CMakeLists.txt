@@ -1,1 +1,1 @@
-lumen_layer(cli USES mcp install LIBRARIES deps::cli11 ALONE command_line.cpp)
+lumen_layer(cli USES http install LIBRARIES deps::cli11 ALONE command_line.cpp)

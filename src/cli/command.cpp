@@ -22,6 +22,7 @@ std::vector<Command> all_commands() {
                                     agent_commands(),
                                     {hook_command()},
                                     store_commands(),
+                                    sharing_commands(),
                                     {import_command()}}) {
     std::ranges::move(part, std::back_inserter(commands));
   }

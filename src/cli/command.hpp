@@ -53,6 +53,7 @@ Command init_command();
 std::vector<Command> install_commands();
 Command hook_command();
 Command import_command();
+std::vector<Command> sharing_commands();
 
 // A command that does no more than call an operation.
 Command operation_command(std::string_view operation, Command command);

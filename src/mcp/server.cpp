@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/uri.hpp"
 #include "base/version.hpp"
 #include "mcp/tools.hpp"
 
@@ -29,6 +30,7 @@ enum class Code {
   unknown_method = -32601,
   invalid_parameters = -32602,
   internal = -32603,
+  header_mismatch = -32020,
   unsupported_version = -32022,
 };
 
@@ -54,6 +56,25 @@ Json error_message(const Json& id, const ProtocolError& error) {
     message["id"] = id;
   }
   return message;
+}
+
+bool is_legacy(std::string_view version) {
+  return std::ranges::count(std::span(k_versions).subspan(1), version) > 0;
+}
+
+// The HTTP library percent-decodes the values of headers.
+void require_header(std::string_view name, const std::optional<std::string>& header, std::string_view in_body) {
+  if (header != in_body && header != percent_decoded(in_body)) {
+    throw ProtocolError(Code::header_mismatch,
+                        formatted("the {} header must be {}, as in the body", name, quote(in_body)));
+  }
+}
+
+void require_routing_headers(const HttpHeaders& headers, std::string_view method, const Json& parameters) {
+  require_header("Mcp-Method", headers.method, method);
+  if (method == "tools/call" || method == "prompts/get" || method == "resources/read") {
+    require_header("Mcp-Name", headers.name, string_at(parameters, method == "resources/read" ? "uri" : "name"));
+  }
 }
 
 Json server_info() {
@@ -126,6 +147,7 @@ std::optional<std::string> Server::answer(const Json& message) {
   if (!message.is_array()) {
     answers = answer_one(message);
   } else if (message.empty() || m_legacy_version != k_version_with_batches) {
+    m_http_status = 400;
     answers = error_message(
         {}, {Code::invalid_request, "a batch needs protocol version 2025-03-26 and at least one message"});
   } else {
@@ -139,6 +161,14 @@ std::optional<std::string> Server::answer(const Json& message) {
     }
   }
   return answers.is_null() ? std::nullopt : std::optional(dump_json(answers));
+}
+
+Posted Server::answer_post(const Json& message, HttpHeaders headers) {
+  m_legacy_version = headers.version.value_or(std::string(k_version_with_batches));
+  m_headers = std::move(headers);
+  std::optional<std::string> answered = answer(message);
+  const bool is_served_batch = message.is_array() && answered && answered->starts_with('[');
+  return {std::move(answered), is_served_batch ? 200 : m_http_status};
 }
 
 // Null where no answer is due.
@@ -160,6 +190,8 @@ Json Server::answer_one(const Json& message) {
     return {};
   }
   try {
+    // Until the request proves well formed.
+    m_http_status = 400;
     if (method.empty() || !is_id(id) || string_at(message, "jsonrpc") != "2.0") {
       throw ProtocolError(Code::invalid_request,
                           R"(a request needs "jsonrpc": "2.0", a method, and a string or integer id)");
@@ -183,7 +215,8 @@ Json Server::answer_one(const Json& message) {
 
 Server::Peer Server::peer_of(std::string_view method, const Json& parameters) const {
   const Json& meta = member(parameters, "_meta");
-  if (!meta.contains(k_version_key) && method != "server/discover") {
+  const bool has_modern_header = m_headers && !is_legacy(m_legacy_version) && method != "initialize";
+  if (!meta.contains(k_version_key) && method != "server/discover" && !has_modern_header) {
     return m_legacy_peer;
   }
   const std::string_view asked = string_at(meta, k_version_key);
@@ -191,6 +224,9 @@ Server::Peer Server::peer_of(std::string_view method, const Json& parameters) co
   if (!member(meta, k_version_key).is_string() || !client_capabilities.is_object()) {
     throw ProtocolError(Code::invalid_parameters,
                         formatted("_meta needs {} and {}", k_version_key, k_capabilities_key));
+  }
+  if (m_headers) {
+    require_header("MCP-Protocol-Version", m_headers->version, asked);
   }
   if (std::ranges::find(k_versions, asked) == k_versions.end()) {
     throw ProtocolError(Code::unsupported_version, "unsupported protocol version", std::string(asked));
@@ -201,6 +237,10 @@ Server::Peer Server::peer_of(std::string_view method, const Json& parameters) co
 
 Json Server::respond(std::string_view method, const Json& parameters) {
   const Peer peer = peer_of(method, parameters);
+  if (m_headers && peer.is_modern) {
+    require_routing_headers(*m_headers, method, parameters);
+  }
+  m_http_status = 200;
   Json result;
   if (method == "tools/call") {
     result = call_tool(parameters, peer);
@@ -216,6 +256,8 @@ Json Server::respond(std::string_view method, const Json& parameters) {
   } else if (method == "ping" && !peer.is_modern) {
     result = Json::object();
   } else {
+    // To a legacy client, 404 would mean that its session is gone.
+    m_http_status = peer.is_modern ? 404 : 200;
     throw ProtocolError(Code::unknown_method, "unknown method " + quote(method));
   }
   if (peer.is_modern) {
@@ -243,6 +285,9 @@ Json Server::initialize(const Json& parameters) {
 
 Caller Server::caller_of(const Json& parameters, const Peer& peer) const {
   Caller caller = m_caller;
+  if (caller.remote) {
+    return caller;
+  }
   caller.client = peer.name;
   const auto add = [&caller](std::string_view folder) {
     if (!folder.empty()) {

@@ -11,6 +11,18 @@ namespace lumen::mcp {
 // Sends a request to the client and returns its result. Absent if there is none in time.
 using AskClient = std::function<std::optional<Json>(std::string_view method)>;
 
+// What Streamable HTTP repeats of a request in its headers.
+struct HttpHeaders {
+  std::optional<std::string> version;
+  std::optional<std::string> method;
+  std::optional<std::string> name;
+};
+
+struct Posted {
+  std::optional<std::string> answer;
+  int status;
+};
+
 // The Model Context Protocol in every version, for one client and apart from any transport. Only a tool call opens
 // a store, so the handshake and the tool list never wait.
 class Server {
@@ -19,6 +31,9 @@ public:
 
   // The answer to a message or a batch, if it needs one. Never throws.
   std::optional<std::string> answer(const Json& message);
+
+  // The same over HTTP, where each message comes to a new Server and its headers stand in for the handshake.
+  Posted answer_post(const Json& message, HttpHeaders headers);
 
   // For a message that could not be parsed. If its id can still be made out, the client need not wait for a timeout.
   static std::string answer_unreadable(std::string_view text, std::string_view cause);
@@ -46,6 +61,8 @@ private:
   Peer m_legacy_peer;
   bool m_is_initialized = false;
   std::optional<std::vector<std::string>> m_legacy_roots;
+  std::optional<HttpHeaders> m_headers;
+  int m_http_status = 200;
 };
 
 } // namespace lumen::mcp

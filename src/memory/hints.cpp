@@ -23,7 +23,7 @@ void with_record(Session& session, std::string_view conversation, const std::fun
   constexpr int most_tries = 200;
   for (int tries = 0; !conversation.empty() && tries < most_tries; ++tries) {
     try {
-      if (ActivityLog* log = session.library().activity()) {
+      if (ActivityLog* log = session.library().activity_for_hooks()) {
         GivenRecord record(*log, stable_hash(conversation), session.now());
         action(record);
         record.commit();

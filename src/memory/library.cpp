@@ -7,6 +7,7 @@ namespace {
 
 // Each takes three file descriptors.
 constexpr size_t k_most_open = 16;
+constexpr size_t k_most_open_for_many = 64;
 
 // A project leaves the catalog before its files go, and the config names a new data folder before those of the old
 // one go. A call that had resolved its store just before would fail on the vanishing files, or make them anew where
@@ -35,6 +36,23 @@ Library::Library(Settings settings, Environment environment)
     : m_settings(std::move(settings)), m_environment(std::move(environment)),
       m_projects(m_settings.data_dir, m_environment) {}
 
+Library::Restriction::Restriction(Library& library, const Caller& caller) : m_library(library) {
+  library.restrict_to(caller.remote ? &caller.remote->rights : nullptr);
+}
+
+Library::Restriction::~Restriction() {
+  m_library.restrict_to(nullptr);
+}
+
+void Library::restrict_to(const Rights* rights) {
+  m_rights = rights;
+  m_projects.restrict_to(rights);
+}
+
+bool Library::reaches(const std::optional<Project>& project) const {
+  return m_rights == nullptr || (project ? m_rights->reaches(project->id) : m_rights->has_global);
+}
+
 Path Library::store_file(const std::optional<Project>& project) const {
   return project ? m_projects.store_file(*project) : m_settings.data_dir / "global" / "memories.db";
 }
@@ -58,13 +76,16 @@ CollectionPtr Library::find_open(const std::optional<Project>& project) {
 CollectionPtr Library::load(const std::optional<Project>& project) {
   CollectionPtr collection;
   while_in_place(*this, project, [&] { collection = std::make_shared<Collection>(store_file(project), project); });
-  if (m_open.size() == k_most_open) {
+  if (m_open.size() == (m_serves_many ? k_most_open_for_many : k_most_open)) {
     m_open.erase(m_open.begin());
   }
   return m_open.emplace_back(std::move(collection));
 }
 
 CollectionPtr Library::open(const std::optional<Project>& project) {
+  if (!reaches(project)) {
+    return nullptr;
+  }
   if (CollectionPtr collection = find_open(project)) {
     return collection;
   }
@@ -79,6 +100,9 @@ CollectionPtr Library::open(const std::optional<Project>& project) {
 }
 
 CollectionPtr Library::open_or_create(const std::optional<Project>& project) {
+  if (!reaches(project) || (m_rights != nullptr && !m_rights->may_write)) {
+    fail(ErrorCode::refused, "this token may not write to {}", project ? "that project" : "global memory");
+  }
   if (CollectionPtr collection = find_open(project)) {
     return collection;
   }
@@ -87,10 +111,16 @@ CollectionPtr Library::open_or_create(const std::optional<Project>& project) {
 }
 
 std::vector<CollectionPtr> Library::opened() const {
-  return m_open;
+  std::vector<CollectionPtr> open = m_open;
+  std::erase_if(open, [&](const CollectionPtr& collection) { return !reaches(collection->project); });
+  return open;
 }
 
 ActivityLog* Library::activity() {
+  return m_rights == nullptr || m_rights->reaches_everything() ? activity_for_hooks() : nullptr;
+}
+
+ActivityLog* Library::activity_for_hooks() {
   if (!m_activity || m_activity->database().is_stale()) {
     m_activity.reset();
     if (is_folder(m_settings.data_dir)) {
@@ -105,6 +135,7 @@ void Library::reset(Settings settings) {
   m_open.clear();
   m_settings = std::move(settings);
   m_projects = ProjectDirectory(m_settings.data_dir, m_environment);
+  m_projects.restrict_to(m_rights);
 }
 
 } // namespace lumen

@@ -22,16 +22,29 @@ std::string id_prefix(std::string_view typed) {
   return id;
 }
 
+[[noreturn]] void refuse_global(std::string_view project, std::string_view where) {
+  fail(ErrorCode::refused,
+       "project {} may not change global memories, which every project reads. Use the project scope, or have the user "
+       "allow it with 'lumen init --allow-global' {}",
+       project, where);
+}
+
 } // namespace
 
 Session::Session(Library& library, const Caller& caller, Target target, Time now, std::string run)
-    : m_library(library), m_caller(caller), m_target(std::move(target)), m_now(now), m_run(std::move(run)),
-      m_subfolder(m_target.workspace ? m_target.workspace->subfolder : "") {}
+    : m_library(library), m_caller(caller), m_target(std::move(target)), m_now(now),
+      m_run(caller.remote ? caller.remote->run : std::move(run)),
+      m_subfolder(m_target.workspace  ? m_target.workspace->subfolder
+                  : m_target.checkout ? m_target.checkout->subfolder
+                                      : "") {}
 
 const Stamp& Session::stamp() {
   if (!m_stamp) {
     const auto& workspace = m_target.workspace;
-    const GitHead head = workspace && workspace->repository ? read_head(*workspace->repository) : GitHead{};
+    const auto& checkout = m_target.checkout;
+    const GitHead head = workspace && workspace->repository ? read_head(*workspace->repository)
+                         : checkout                         ? GitHead{checkout->branch, checkout->commit}
+                                                            : GitHead{};
     m_stamp = {{m_caller.client, std::string(name_of(m_caller.door)), head.branch, head.commit, m_run},
                random_id("c_"),
                m_now};
@@ -55,14 +68,19 @@ Redactor& Session::redactor() {
 }
 
 std::vector<Scope> Session::scopes(std::optional<Scope> named) const {
-  if (named == Scope::project && !m_target.exists()) {
+  const bool has_global = !m_caller.remote || m_caller.remote->rights.has_global;
+  if (named == Scope::global && !has_global) {
+    fail(ErrorCode::refused, "this token has no access to global memory");
+  }
+  if ((named == Scope::project || !has_global) && !m_target.exists()) {
     fail(ErrorCode::no_project, "no project is known here; name one with {}",
          m_caller.is_agent() ? "`project`" : "--project");
   }
   if (named || !m_target.exists()) {
     return {named.value_or(Scope::global)};
   }
-  return settings().recall_global ? std::vector{Scope::project, Scope::global} : std::vector{Scope::project};
+  return settings().recall_global && has_global ? std::vector{Scope::project, Scope::global}
+                                                : std::vector{Scope::project};
 }
 
 std::vector<CollectionPtr> Session::readable(std::optional<Scope> named) {
@@ -77,10 +95,32 @@ std::vector<CollectionPtr> Session::readable(std::optional<Scope> named) {
 }
 
 Scope Session::default_scope() const {
-  return m_target.exists() || m_caller.is_agent() ? Scope::project : Scope::global;
+  return m_target.exists() || m_caller.is_agent() || m_caller.door == Door::http ? Scope::project : Scope::global;
+}
+
+void Session::check_token_may_write(Scope scope) const {
+  const Rights& rights = m_caller.remote->rights;
+  const auto& checkout = m_caller.remote->checkout;
+  if (!rights.may_write) {
+    fail(ErrorCode::refused, "this token is read-only");
+  }
+  if (!m_target.exists() && (scope == Scope::project || m_caller.is_agent())) {
+    fail(ErrorCode::no_project, "no project is known, so nothing was changed. Give the name of one as `project`");
+  }
+  if (scope == Scope::global && !rights.has_global) {
+    fail(ErrorCode::refused, "this token has no access to global memory; use the project scope");
+  }
+  if (scope == Scope::global && checkout && !checkout->allows_global && m_caller.door != Door::import &&
+      m_needs_grant) {
+    refuse_global(checkout->name, "in its folder");
+  }
 }
 
 void Session::check_may_write(Scope scope) {
+  if (m_caller.remote) {
+    check_token_may_write(scope);
+    return;
+  }
   if (!m_target.exists()) {
     if (m_caller.is_agent()) {
       fail(ErrorCode::no_project,
@@ -98,10 +138,7 @@ void Session::check_may_write(Scope scope) {
   const auto require_grant = [](const std::optional<Project>& project, const std::optional<Workspace>& workspace,
                                 const std::string& name) {
     if (!may_write_global(project, workspace)) {
-      fail(ErrorCode::refused,
-           "project {} may not change global memories, which every project reads. Use the project scope, or have the "
-           "user allow it with 'lumen init --allow-global' {}",
-           name, workspace ? "in " + one_line(to_utf8(workspace->root)) : "and --project " + quote(name));
+      refuse_global(name, workspace ? "in " + one_line(to_utf8(workspace->root)) : "and --project " + quote(name));
     }
   };
   // Naming another project must not lend the caller that one's right.
@@ -116,7 +153,9 @@ CollectionPtr Session::writable(Scope scope) {
   if (scope == Scope::global) {
     return m_library.open_or_create(std::nullopt);
   }
-  if (!m_target.project) {
+  if (m_target.checkout) {
+    m_target.project = m_library.projects().find_or_create(*m_target.checkout);
+  } else if (!m_target.project) {
     ProjectDirectory& projects = m_library.projects();
     m_target.project =
         m_target.workspace ? projects.find_or_create(*m_target.workspace) : projects.find_or_create(m_target.new_name);
@@ -129,7 +168,7 @@ Located Session::locate(std::string_view id) {
   std::vector<std::string> matches;
   CollectionPtr home;
   for (const Scope scope : {Scope::project, Scope::global}) {
-    if (scope == Scope::project && !m_target.exists()) {
+    if (scope == Scope::project ? !m_target.exists() : m_caller.remote && !m_caller.remote->rights.has_global) {
       continue;
     }
     for (const CollectionPtr& collection : readable(scope)) {
@@ -158,7 +197,7 @@ Located Session::locate(std::string_view id) {
 
 void Session::note_use(const std::optional<Project>& owner, const Memory& memory) {
   touched.push_back(memory.id);
-  if (m_caller.door == Door::mcp) {
+  if (m_caller.door == Door::mcp || m_caller.door == Door::http) {
     used.emplace_back(owner ? owner->id : "", memory.row);
   }
 }

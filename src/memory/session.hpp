@@ -77,6 +77,8 @@ public:
   std::string_view outcome;                      // For the same, where "ok" or "error" does not say it.
 
 private:
+  void check_token_may_write(Scope scope) const;
+
   Library& m_library;
   const Caller& m_caller;
   Target m_target;

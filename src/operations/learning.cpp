@@ -88,7 +88,8 @@ std::string render_capture(const Json& result, const Arguments& /*arguments*/, c
 void prepare_scan(const Site& site, Arguments& arguments) {
   const Target& target = site.target;
   if (!target.workspace) {
-    fail(ErrorCode::no_project, "there is no folder to scan; pass the project's folder as `project`");
+    fail(ErrorCode::no_project,
+         "there is no folder to scan; pass the project's folder as `project`, on the machine that has it");
   }
   Scan scan = scan_project(target.workspace->root);
   std::vector<std::string> notes;

@@ -45,6 +45,7 @@ void Service::with_session(const Caller& caller, std::string_view project,
   constexpr int most_attempts = 8;
   m_parts->upkeep.call_begins();
   const std::lock_guard lock(m_parts->mutex);
+  const Library::Restriction restriction(m_parts->library, caller);
   for (int attempt = 1;; ++attempt) {
     try {
       Session session = m_parts->open_session(caller, project);
@@ -104,6 +105,9 @@ std::string Service::call(const Operation& operation, const Json& given, const C
 }
 
 bool Service::is_placed(const Caller& caller) {
+  if (caller.remote) {
+    return true;
+  }
   const std::lock_guard lock(m_parts->mutex);
   m_parts->follow_settings();
   Caller without_default = caller;

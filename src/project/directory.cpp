@@ -113,14 +113,31 @@ void ProjectDirectory::adopt_stores() {
   transaction.commit();
 }
 
+std::vector<Project> ProjectDirectory::reachable(std::vector<Project> projects) const {
+  std::erase_if(projects, [&](const Project& project) { return is_limited() && !m_rights->reaches(project.id); });
+  return projects;
+}
+
+std::vector<Project> ProjectDirectory::known_as(AliasKind kind, std::string_view value) {
+  return reachable(m_catalog->known_as(kind, value));
+}
+
+Project ProjectDirectory::new_project() const {
+  if (m_rights != nullptr && (m_rights->projects || !m_rights->may_write)) {
+    fail(ErrorCode::refused, "this token may not start a project");
+  }
+  return {random_id("p_")};
+}
+
 std::vector<Project> ProjectDirectory::all() {
   Catalog* known = existing_catalog();
-  return known != nullptr ? known->all() : std::vector<Project>();
+  return known != nullptr ? reachable(known->all()) : std::vector<Project>();
 }
 
 std::optional<Project> ProjectDirectory::with_id(std::string_view id) {
   Catalog* known = existing_catalog();
-  return known != nullptr ? known->find(id) : std::nullopt;
+  const bool is_hidden = is_limited() && !m_rights->reaches(std::string(id));
+  return known != nullptr && !is_hidden ? known->find(id) : std::nullopt;
 }
 
 bool ProjectDirectory::knows_folder(const Path& folder) {
@@ -239,14 +256,16 @@ std::optional<Project> ProjectDirectory::find(std::string_view name) {
   if (existing_catalog() == nullptr) {
     return std::nullopt;
   }
-  if (auto project = m_catalog->find(name)) {
+  if (auto project = name.starts_with("p_") ? with_id(name) : std::nullopt) {
     return project;
   }
-  if (auto project = first(m_catalog->known_as(AliasKind::folder, name))) {
-    return project;
+  for (const AliasKind kind : {AliasKind::folder, AliasKind::remote}) {
+    if (auto project = first(known_as(kind, name))) {
+      return project;
+    }
   }
   const std::string folded = fold(trim(name));
-  std::vector<Project> named = m_catalog->known_as(AliasKind::name, folded);
+  std::vector<Project> named = known_as(AliasKind::name, folded);
   const auto is_former = [&](const Project& project) { return fold(project.name) != folded; };
   if (!std::ranges::all_of(named, is_former)) {
     std::erase_if(named, is_former);
@@ -255,7 +274,9 @@ std::optional<Project> ProjectDirectory::find(std::string_view name) {
     std::vector<std::string> choices;
     choices.reserve(named.size());
     for (const Project& project : named) {
-      choices.push_back(formatted("{} ({})", project.id, one_line(join(project.values_of(AliasKind::folder), ", "))));
+      const auto folders = project.values_of(AliasKind::folder);
+      const auto places = folders.empty() ? project.values_of(AliasKind::remote) : folders;
+      choices.push_back(formatted("{} ({})", project.id, one_line(join(places, ", "))));
     }
     fail(ErrorCode::invalid, "{} projects are named {}; give the folder or the id of one: {}", named.size(),
          quote(name), shorten(join(choices, "; "), 2000));
@@ -268,7 +289,7 @@ Project ProjectDirectory::find_or_create(std::string_view name) {
   if (auto project = find(name)) {
     return std::move(*project);
   }
-  Project project{random_id("p_")};
+  Project project = new_project();
   set_name(project, checked_project_name(name));
   m_catalog->put(project);
   transaction.commit();
@@ -287,7 +308,7 @@ void ProjectDirectory::refuse_unknown(std::string_view name) {
 
 Project ProjectDirectory::change(std::string_view id, const std::function<void(Project&)>& edit) {
   WriteTransaction transaction(catalog().database());
-  auto project = m_catalog->find(id);
+  auto project = with_id(id);
   if (!project) {
     fail(ErrorCode::moved, "the project was merged or removed meanwhile; try again");
   }
@@ -299,7 +320,9 @@ Project ProjectDirectory::change(std::string_view id, const std::function<void(P
 
 void ProjectDirectory::remove(std::string_view id) {
   WriteTransaction transaction(catalog().database());
-  m_catalog->remove(id);
+  if (with_id(id)) {
+    m_catalog->remove(id);
+  }
   transaction.commit();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lumen/remote.hpp"
 #include "project/workspace.hpp"
 #include "store/catalog.hpp"
 
@@ -9,6 +10,9 @@ namespace lumen {
 class ProjectDirectory {
 public:
   ProjectDirectory(Path data_dir, Environment environment);
+
+  // Until null is passed, projects that the rights do not reach are not found, listed or changed.
+  void restrict_to(const Rights* rights) { m_rights = rights; }
 
   Path store_file(const Project& project) const;
 
@@ -21,7 +25,12 @@ public:
   std::optional<Project> find(const Workspace& workspace);
   Project find_or_create(const Workspace& workspace);
 
-  // By id, or by a present or former name in any case, or by a folder that may be gone. Throws if several match.
+  // By its remote, or by its name where that is no other repository's. Only the second records what is new.
+  std::optional<Project> find(const Checkout& checkout);
+  Project find_or_create(const Checkout& checkout);
+
+  // By id, by a present or former name in any case, by a remote, or by a folder that may be gone. Throws if several
+  // match.
   std::optional<Project> find(std::string_view name);
   Project find_or_create(std::string_view name);
 
@@ -36,6 +45,12 @@ private:
   Catalog* existing_catalog();
   Catalog& catalog();
   void adopt_stores();
+  bool is_limited() const { return m_rights != nullptr && m_rights->projects; }
+  std::vector<Project> reachable(std::vector<Project> projects) const;
+  std::vector<Project> known_as(AliasKind kind, std::string_view value);
+  Project new_project() const;
+  std::optional<Project> match(const Checkout& checkout);
+  Project learn(Project project, const Checkout& checkout);
   std::optional<Project> match(const Workspace& workspace);
   bool continues(const Project& project, const Workspace& workspace);
   std::string held_root(const Workspace& workspace, const std::vector<std::string>& roots);
@@ -46,6 +61,7 @@ private:
   Environment m_environment;
   std::unique_ptr<Catalog> m_catalog;
   std::map<std::string, std::string> m_held_roots;
+  const Rights* m_rights = nullptr;
 };
 
 // Gives the project this name. It is still found by its former ones.

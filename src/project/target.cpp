@@ -146,6 +146,9 @@ const Settings& settings_in(const Settings& settings, const std::optional<Projec
 
 Target resolve_target(std::string_view named, const Caller& caller, ProjectDirectory& projects,
                       const Environment& environment) {
+  if (caller.remote) {
+    return resolve_remote_target(named, caller, projects);
+  }
   const Resolver resolver(caller, projects, environment);
   return trim(named).empty() ? resolver.where_the_caller_is() : resolver.named(caller.local_path(named));
 }

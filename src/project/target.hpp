@@ -16,6 +16,9 @@ struct Target {
   std::optional<Workspace> elsewhere;
   std::optional<Project> callers_project;
 
+  // In place of a workspace, for a connected client.
+  std::optional<Checkout> checkout;
+
   bool exists() const { return project || workspace || !new_name.empty(); }
   std::string name() const { return project ? project->name : workspace ? workspace->name() : new_name; }
 };
@@ -29,6 +32,10 @@ Target resolve_target(std::string_view named, const Caller& caller, ProjectDirec
 // `settings` itself.
 const Settings& settings_in(const Settings& settings, const std::optional<Project>& project,
                             const std::optional<Workspace>& workspace);
+
+// What resolve_target does for a remote caller. Takes `named` as a name, an id or a remote, and otherwise the
+// caller's checkout, its pinned or default project, or the only project of its token.
+Target resolve_remote_target(std::string_view named, const Caller& caller, ProjectDirectory& projects);
 
 // Both the grant on this machine and, where the workspace is at hand, its .lumen.json must say yes.
 inline bool may_write_global(const std::optional<Project>& project, const std::optional<Workspace>& workspace) {

@@ -143,6 +143,16 @@ CREATE TABLE aliases (
   PRIMARY KEY (kind, value, project)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX aliases_by_project ON aliases (project);
+
+CREATE TABLE tokens (
+  digest     TEXT PRIMARY KEY, -- SHA-256 of the token, which itself is kept nowhere
+  name       TEXT NOT NULL UNIQUE COLLATE NOCASE,
+  created_at INTEGER NOT NULL,
+  is_owner   INTEGER NOT NULL,
+  may_write  INTEGER NOT NULL,
+  has_global INTEGER NOT NULL,
+  projects   TEXT NOT NULL     -- their ids, separated by spaces, or * for all
+) STRICT, WITHOUT ROWID;
 )sql"};
 
 constexpr std::array k_activity{R"sql(

@@ -13,11 +13,16 @@ const textOf = (content) => (typeof content === 'string' ? content : content.map
 
 /**
  * Runs `claude -p prompt ...args` with the world's home and nothing else in its environment. The model makes the
- * `calls`, each a `{ name, input }`, one a turn, and then says "Done".
+ * `calls`, each a `{ name, input }`, one a turn, and then says "Done". `launcher` is a command that runs the rest,
+ * inside the same network.
  *
  * Returns the `requests` that the model was sent, and the `results` of the calls, each a `{ text, isError }`.
  */
-export async function runClaude(world, prompt, { args = [], calls = [], cwd = world.project, env = {} } = {}) {
+export async function runClaude(
+  world,
+  prompt,
+  { args = [], calls = [], cwd = world.project, env = {}, launcher = [] } = {},
+) {
   const folder = world.path(cwd);
   const stateFile = world.path('.claude.json');
   const state = fs.existsSync(stateFile) ? JSON.parse(fs.readFileSync(stateFile, 'utf8')) : {};
@@ -25,7 +30,7 @@ export async function runClaude(world, prompt, { args = [], calls = [], cwd = wo
   fs.writeFileSync(stateFile, JSON.stringify(state));
 
   const { stdout } = await promisify(execFile)(
-    ...offline([process.execPath, MODEL, JSON.stringify(calls), CLAUDE, '-p', prompt, ...args]),
+    ...offline([...launcher, process.execPath, MODEL, JSON.stringify(calls), CLAUDE, '-p', prompt, ...args]),
     { cwd: folder, env: { ...world.env, TMPDIR: world.folder('tmp'), ...env }, maxBuffer: 1 << 28 },
   );
   const requests = JSON.parse(stdout);

@@ -1,0 +1,1 @@
+lumen_layer(http USES mcp LIBRARIES deps::httplib deps::mbedtls "$<$<PLATFORM_ID:Windows>:ws2_32;crypt32;bcrypt>")
