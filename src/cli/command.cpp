@@ -18,6 +18,7 @@ int Invocation::call(std::string_view operation) const {
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
   for (std::vector<Command> part : {memory_commands(),
+                                    history_commands(),
                                     install_commands(),
                                     agent_commands(),
                                     {hook_command()},

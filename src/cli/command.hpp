@@ -45,6 +45,7 @@ std::vector<Command> all_commands();
 
 // The table's parts, each in the file of its name.
 std::vector<Command> agent_commands();
+std::vector<Command> history_commands();
 std::vector<Command> memory_commands();
 std::vector<Command> settings_commands();
 std::vector<Command> store_commands();

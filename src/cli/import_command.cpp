@@ -1,6 +1,7 @@
 #include "base/streams.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "memory/upkeep.hpp"
 #include "memory/vectors.hpp"
 #include "transfer/json_lines.hpp"
 
@@ -38,6 +39,7 @@ void report(const ImportSummary& summary, Session& session, Form form) {
                        {"added", summary.added},
                        {"added_to_global", summary.added_to_global},
                        {"already_stored", summary.already_stored},
+                       {"erased", summary.erased},
                        {"skipped", summary.skipped},
                        {"skips", skips},
                        {"redacted", redactions},
@@ -49,6 +51,9 @@ void report(const ImportSummary& summary, Session& session, Form form) {
   }
   if (const size_t more = summary.skipped - summary.first_skipped.size(); more > 0) {
     print_note(formatted("lumen: skipped {} more", more));
+  }
+  if (summary.erased > 0) {
+    print_note(formatted("lumen: left out {} that had been erased", count_of(summary.erased, "memory", "memories")));
   }
   if (!summary.ignored_fields.empty()) {
     const std::vector<std::string> names(summary.ignored_fields.begin(), summary.ignored_fields.end());
@@ -78,10 +83,12 @@ int run_import(Invocation& invocation) {
     try {
       read_json_lines(open_source(invocation), session.now(), importer);
     } catch (const Error& error) {
+      log_job(session, "import", "error");
       fail(error.code(), "{}{}", error.what(),
            importer.written().empty() ? "" : ". Part of the file is imported; importing it again adds the rest");
     }
     const ImportSummary summary = importer.finish();
+    log_job(session, "import", "ok");
     skipped = summary.skipped;
     report(summary, session, invocation.form);
     if (session.settings().meaning && !invocation.arguments.flag("no_vectors")) {

@@ -56,6 +56,7 @@ int save_edited(Invocation& invocation, const Memory& before, std::string_view e
   if (memory_to_edit(invocation).revision != before.revision) {
     fail(ErrorCode::refused, "{} was changed by someone else while you edited it", before.id);
   }
+  invocation.given["expected_revision"] = before.revision;
   if (title != before.title) {
     invocation.given["title"] = title;
   }

@@ -11,19 +11,6 @@ namespace {
 // A command ends with its reply, so it does more at once.
 constexpr size_t k_passages_for_a_command = 32;
 
-bool has_same_text(const Memory& a, const Memory& b) {
-  return a.title == b.title && a.content == b.content;
-}
-
-// As it stands under the lock. Someone may have changed it since it was located.
-Memory reread(Writer& writer, const Memory& memory) {
-  Memory fresh = writer.store().at(memory.row);
-  if (fresh.state == State::moved) {
-    fail(ErrorCode::moved, "{} was moved to another scope meanwhile; try again", memory.id);
-  }
-  return fresh;
-}
-
 void require_scope(const Located& old, Scope scope) {
   if (old.collection->scope() != scope) {
     fail(ErrorCode::refused,
@@ -50,6 +37,11 @@ void replace_passage(std::string& content, const std::string& old_text, const st
 
 Memory edited(Session& session, const Memory& before, const Arguments& fields) {
   require_active(before);
+  if (const auto expected = fields.integer("expected_revision"); expected && expected != before.revision) {
+    fail(ErrorCode::refused,
+         "{} is at revision {}, not {}, so nothing was changed. Read it again, and make the edit on what it says now",
+         before.id, before.revision, *expected);
+  }
   Memory after = before;
   apply_fields(fields, after);
   if (fields.has("old_text") || fields.has("new_text")) {
@@ -73,7 +65,6 @@ Memory edited(Session& session, const Memory& before, const Arguments& fields) {
   return after;
 }
 
-// No commit spans two files, so the memory is first put into its new store and only then marked as moved in the old.
 Updated move(Session& session, const Located& from, Scope scope, const Arguments& fields,
              const PassageVectors& vectors) {
   const CollectionPtr to = session.writable(scope);
@@ -85,22 +76,11 @@ Updated move(Session& session, const Located& from, Scope scope, const Arguments
 
   Memory before = reread(source, from.memory);
   Memory after = edited(session, before, fields);
-  // With the edit in it, since this is the revision that a memory which moves back will show for the move.
-  Memory tombstone = after;
-  tombstone.state = State::moved;
   after.updated_at = after == before ? before.updated_at : session.now();
   after.folder = scope == Scope::project ? session.subfolder() : "";
   after.key.clear();
   const bool vectors_fit = before.revision == from.memory.revision;
-  after = target.adopt(std::move(after), source.store().revisions(before.row, before.revision, before.revision),
-                       vectors_fit ? vectors : PassageVectors());
-  if (const Usage usage = source.store().usage(before.row); usage.last_accessed) {
-    const int64_t counted = target.store().usage(after.row).access_count;
-    target.store().add_usage(after.row, usage.access_count - counted, *usage.last_accessed);
-  }
-  source.change(before, std::move(tombstone));
-  target.commit();
-  source.commit();
+  after = hand_over(source, target, before, std::move(after), vectors_fit ? vectors : PassageVectors());
   return {{to, std::move(after)}, std::move(before), true};
 }
 
@@ -117,6 +97,8 @@ std::optional<Located> find_outside(Session& session, const std::string& id, Sco
   return std::nullopt;
 }
 
+} // namespace
+
 Located locate_for_writing(Session& session, std::string_view id) {
   session.check_may_write(session.default_scope());
   Located located = session.locate(id);
@@ -124,7 +106,13 @@ Located locate_for_writing(Session& session, std::string_view id) {
   return located;
 }
 
-} // namespace
+Memory reread(Writer& writer, const Memory& memory) {
+  std::optional<Memory> fresh = writer.store().find(memory.id);
+  if (!fresh || fresh->state == State::moved) {
+    fail(ErrorCode::moved, "{} was erased or moved to another scope meanwhile; try again", memory.id);
+  }
+  return std::move(*fresh);
+}
 
 void require_active(const Memory& memory) {
   if (memory.state == State::superseded) {
@@ -134,7 +122,7 @@ void require_active(const Memory& memory) {
     fail(ErrorCode::refused, "{} is a task that is done; save a new one instead", memory.id);
   }
   if (memory.state != State::active) {
-    fail(ErrorCode::refused, "{} is in the trash; save a new memory instead", memory.id);
+    fail(ErrorCode::refused, "{} is in the trash; save a new memory, or have 'lumen restore' bring it back", memory.id);
   }
 }
 
@@ -163,6 +151,28 @@ Memory link_successor(Writer& writer, const Memory& old, const Memory& successor
   retired.state = State::superseded;
   retired.superseded_by = successor.id;
   return writer.change(old, std::move(retired));
+}
+
+// No commit spans two files, so the memory is first put into its new store and only then marked as moved in the old.
+Memory hand_over(Writer& source, Writer& target, const Memory& before, Memory after, const PassageVectors& vectors) {
+  // With the edit in it, since this is the revision that a memory which moves back will show for the move.
+  Memory left = after;
+  left.state = State::moved;
+  left.folder = before.folder;
+  left.key = before.key;
+  std::vector<Revision> history = source.store().revisions(before.row, before.revision, before.revision);
+  for (Revision& revision : history) {
+    revision.is_away = true;
+  }
+  after = target.adopt(std::move(after), history, vectors);
+  if (const Usage usage = source.store().usage(before.row); usage.last_accessed) {
+    const int64_t counted = target.store().usage(after.row).access_count;
+    target.store().add_usage(after.row, usage.access_count - counted, *usage.last_accessed);
+  }
+  source.change(before, std::move(left));
+  target.commit();
+  source.commit();
+  return after;
 }
 
 Saved remember(Session& session, const Arguments& fields) {

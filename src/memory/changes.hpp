@@ -10,6 +10,19 @@ namespace lumen {
 // The vectors that are computed before a write takes its lock. A server leaves later passages to its idle time.
 PassageVectors first_vectors(const Session& session, const Memory& memory);
 
+inline bool has_same_text(const Memory& a, const Memory& b) {
+  return a.title == b.title && a.content == b.content;
+}
+
+// As Session::locate, and throws if the call may not change that memory.
+Located locate_for_writing(Session& session, std::string_view id);
+
+// As it stands under the lock. Someone may have changed it since it was located.
+Memory reread(Writer& writer, const Memory& memory);
+
+// Moves a memory to another store with its history, as `after`, and commits both. Lock a project's store first.
+Memory hand_over(Writer& source, Writer& target, const Memory& before, Memory after, const PassageVectors& vectors);
+
 struct Saved {
   Located located;
   bool is_new = false;                 // Otherwise a current memory had the same title and content.
@@ -40,7 +53,8 @@ struct Updated {
   bool is_moved = false;
 };
 
-// `fields` are those of memory_parameters, and append, old_text, new_text and remove_tags. A scope moves the memory.
+// `fields` are those of memory_parameters, and append, old_text, new_text, remove_tags and expected_revision. A scope
+// moves the memory.
 Updated update(Session& session, std::string_view id, const Arguments& fields);
 
 // Throws, saying what became of it, if the memory is superseded or in the trash.

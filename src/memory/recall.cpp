@@ -2,6 +2,7 @@
 
 #include "base/processor.hpp"
 #include "search/excerpt.hpp"
+#include "store/history/past.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -65,7 +66,9 @@ void search_in(std::span<const CollectionPtr> collections, const SearchRequest& 
   into.hits.reserve(into.hits.size() + result.hits.size());
   for (Hit& hit : result.hits) {
     if (hit.fit != Fit::none) {
-      std::string passage = excerpt(hit.memory.content, result.query, hit.focus(), passage_bytes);
+      // The model's place is one in today's text.
+      const auto focus = request.filter.as_of ? std::nullopt : hit.focus();
+      std::string passage = excerpt(hit.memory.content, result.query, focus, passage_bytes);
       into.hits.push_back({owner_of(*collections[hit.source]), std::move(hit), std::move(passage)});
     }
   }
@@ -145,18 +148,19 @@ Recollection recall(Session& session, const RecallRequest& request) {
 Page list(Session& session, const ListRequest& request) {
   const std::vector<CollectionPtr> collections = session.readable(request.scope);
   std::deque<ReadTransaction> snapshots;
+  std::vector<Selection> selections;
   std::vector<Listed> listed;
   Page page;
   for (size_t source = 0; source < collections.size(); ++source) {
     Collection& collection = *collections[source];
     snapshots.emplace_back(collection.store.database());
     collection.index.catch_up();
-    const Selection selection(collection.index, request.filter, session.now());
+    const Selection& selection = selections.emplace_back(collection.index, request.filter, session.now());
     const size_t matching = selection.count().at(static_cast<size_t>(request.status));
     page.total += matching;
     const auto before = static_cast<ptrdiff_t>(listed.size());
     const size_t wanted = listed.size() + std::min(matching, request.offset + request.limit);
-    collection.store.for_each_row(request.order, [&](Row row, SortKey key) {
+    for_each_row_as_of(collection.store, request.order, request.filter.as_of, [&](Row row, SortKey key) {
       if (listed.size() < wanted && selection.status(row) == request.status) {
         listed.push_back({key, source, row});
       }
@@ -166,7 +170,7 @@ Page list(Session& session, const ListRequest& request) {
   }
   for (size_t at = request.offset; at < std::min(listed.size(), request.offset + request.limit); ++at) {
     const CollectionPtr& collection = collections[listed[at].source];
-    page.memories.push_back({collection, collection->store.at(listed[at].row)});
+    page.memories.push_back({collection, selections[listed[at].source].memory(listed[at].row)});
   }
   return page;
 }

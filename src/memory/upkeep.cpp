@@ -37,7 +37,31 @@ Attempt attempt(const Action& action) {
   }
 }
 
+CallRecord call_record(const Session& session, std::string_view operation, std::string_view outcome) {
+  const auto& project = session.target().project;
+  const auto ids = std::span(session.touched).first(std::min<size_t>(session.touched.size(), 50));
+  return {session.now(),
+          std::string(operation),
+          project ? project->id : "",
+          session.caller().client,
+          std::string(name_of(session.caller().door)),
+          std::string(session.outcome.empty() ? outcome : session.outcome),
+          join(ids, " "),
+          session.rule};
+}
+
 } // namespace
+
+void log_job(Session& session, std::string_view operation, std::string_view outcome) {
+  const auto append = [&] {
+    if (ActivityLog* log = session.library().activity()) {
+      log->append(std::array{call_record(session, operation, outcome)});
+    }
+  };
+  for (int tries = 0; tries < 20 && attempt(append) == Attempt::busy; ++tries) {
+    std::this_thread::sleep_for(5ms);
+  }
+}
 
 Upkeep::~Upkeep() {
   if (m_thread.joinable()) {
@@ -61,11 +85,7 @@ void Upkeep::call_ends(const Session& session, std::string_view operation, std::
     access = {access.count + 1, session.now()};
   }
   if (m_calls.size() < k_most_held_calls) {
-    const auto& project = session.target().project;
-    const auto ids = std::span(session.touched).first(std::min<size_t>(session.touched.size(), 50));
-    m_calls.push_back({session.now(), std::string(operation), project ? project->id : "", session.caller().client,
-                       std::string(name_of(session.caller().door)),
-                       std::string(session.outcome.empty() ? outcome : session.outcome), join(ids, " "), session.rule});
+    m_calls.push_back(call_record(session, operation, outcome));
   }
   m_last_call = steady_clock::now();
   if (!m_flush_due) {

@@ -46,6 +46,13 @@ Memory Writer::change(const Memory& before, Memory after, const PassageVectors& 
   return save(&before, std::move(after), fitting);
 }
 
+Memory Writer::revert(const Memory& before, Memory earlier, const PassageVectors& vectors) {
+  const PassageVectors& fitting = admit(earlier, vectors, before);
+  earlier.row = before.row;
+  earlier.revision = before.revision;
+  return save(&before, std::move(earlier), fitting);
+}
+
 Memory Writer::adopt(Memory memory, std::span<const Revision> history, const PassageVectors& vectors) {
   const PassageVectors& fitting = admit(memory, vectors);
   const std::optional<Memory> earlier = store().find(memory.id);

@@ -25,6 +25,9 @@ public:
   // `before` must have been read under this lock. Writes nothing if `after` is no different.
   Memory change(const Memory& before, Memory after, const PassageVectors& vectors = {});
 
+  // Gives the memory the values of one of its revisions again, the date among them.
+  Memory revert(const Memory& before, Memory earlier, const PassageVectors& vectors = {});
+
   // Takes over a memory from another store with its id and its revisions. Safe to repeat.
   Memory adopt(Memory memory, std::span<const Revision> history, const PassageVectors& vectors = {});
 

@@ -54,7 +54,8 @@ Json result_of(Session& session, const Updated& updated) {
 
 Json execute_update(Session& session, const Arguments& arguments) {
   const auto is_change = [&](const Parameter& parameter) {
-    return parameter.name != "id" && parameter.name != "project" && arguments.has(parameter.name);
+    return parameter.name != "id" && parameter.name != "project" && parameter.name != "expected_revision" &&
+           arguments.has(parameter.name);
   };
   if (std::ranges::none_of(operation_named("update_memory").parameters, is_change)) {
     fail(ErrorCode::invalid, "nothing to change: give a field, such as content, append or importance. An empty value "
@@ -117,10 +118,13 @@ Operation update_operation() {
                                                                         : "";
     parameters.push_back(field);
   }
-  parameters.insert(parameters.end(), {{"append", Type::text},
-                                       {"old_text", Type::text, "A passage to replace with new_text"},
-                                       {"new_text", Type::text},
-                                       {"remove_tags", Type::list}});
+  parameters.insert(
+      parameters.end(),
+      {{"append", Type::text},
+       {"old_text", Type::text, "A passage to replace with new_text"},
+       {"new_text", Type::text},
+       {"remove_tags", Type::list},
+       {.name = "expected_revision", .type = Type::integer, .description = "Refuse if it has another", .least = 1}});
   return {.name = "update_memory",
           .description = "Correct or extend a memory. Only the fields given change.",
           .effect = Effect::change,

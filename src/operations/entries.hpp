@@ -6,6 +6,7 @@
 namespace lumen {
 
 Operation activate_operation();
+std::vector<Operation> history_operations();
 Operation remember_operation();
 Operation recall_operation();
 Operation list_operation();

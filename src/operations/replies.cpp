@@ -65,6 +65,7 @@ std::vector<Parameter> filter_parameters() {
       {.name = "min_importance", .type = Type::integer, .least = 1, .most = 5},
       {.name = "since", .type = Type::past_time, .description = "Last updated: UTC date or 7d"},
       {.name = "until", .type = Type::until_time},
+      {.name = "as_of", .type = Type::until_time, .description = "As they stood on this date"},
   };
 }
 
@@ -73,7 +74,8 @@ Filter filter_from(const Arguments& arguments) {
                 .tags = tags_in(arguments, "tags"),
                 .min_importance = arguments.integer("min_importance").value_or(1),
                 .since = arguments.time("since"),
-                .until = arguments.time("until")};
+                .until = arguments.time("until"),
+                .as_of = arguments.time("as_of")};
   if (filter.since && filter.until && filter.since > filter.until) {
     fail(ErrorCode::invalid, "since ({}) is after until ({})", format_time(*filter.since), format_time(*filter.until));
   }
@@ -90,6 +92,7 @@ Json summary_of(const Memory& memory, const std::optional<Project>& project) {
   summary["scope"] = name_of(project ? Scope::project : Scope::global);
   summary["project"] = project ? Json(project->name) : Json();
   summary["updated_at"] = format_time(memory.updated_at);
+  summary["revision"] = memory.revision;
   return summary;
 }
 
@@ -107,7 +110,6 @@ Json details_of(const Located& located) {
   details["supersedes"] = collection->store.ids_superseded_by(memory.id);
   details["superseded_by"] = memory.superseded_by.empty() ? Json() : Json(memory.superseded_by);
   details["folder"] = memory.folder;
-  details["revision"] = memory.revision;
   details["access_count"] = usage.access_count;
   details["last_accessed"] = optional_time(usage.last_accessed);
   return details;
@@ -164,6 +166,29 @@ std::string render_findings(const Json& findings, std::string_view saved_id, std
                   member(finding, "project").is_null() ? ", global" : "", passage_line(finding));
   }
   return findings.empty() ? "" : text + "\n" + advice(findings.front(), saved_id, scope, caller);
+}
+
+std::string made_harmless(std::string_view text) {
+  std::string safe;
+  bool at_line_start = true;
+  for (size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    const auto opens_with = [rest](std::string_view start) { return rest.starts_with(start); };
+    constexpr std::array<std::string_view, 4> openings{"[m_", "conflict [", "duplicate [", "related ["};
+    safe += at_line_start && std::ranges::any_of(openings, opens_with) ? " " : "";
+    const char32_t character = next_character(text, at);
+    at_line_start = character == '\n' || character == 0x2028 || character == 0x2029;
+    if (character < ' ' && character != '\n' && character != '\t' && !rest.starts_with("\r\n")) {
+      safe += {'\xE2', '\x90', static_cast<char>(0x80 + character)};
+    } else {
+      safe += character >= 0x7F && character < 0xA0 ? "\uFFFD" : rest.substr(0, rest.size() - (text.size() - at));
+    }
+  }
+  return safe;
+}
+
+std::string format_minute(Time time) {
+  return formatted("{} {} UTC", format_day(time), format_time(time).substr(11, 5));
 }
 
 std::string place_of(const Json& summary) {

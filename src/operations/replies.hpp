@@ -17,11 +17,11 @@ constexpr size_t bytes_for_tokens(int tokens) {
   return static_cast<size_t>(tokens) * 10 / 3;
 }
 
-// category, tags, scope, min_importance, since and until.
+// category, tags, scope, min_importance, since, until and as_of.
 std::vector<Parameter> filter_parameters();
 Filter filter_from(const Arguments& arguments);
 
-// id, title, category, importance, tags, scope, project and updated_at.
+// id, title, category, importance, tags, scope, project, updated_at and revision.
 Json summary_of(const Memory& memory, const std::optional<Project>& project);
 
 // Every field.
@@ -40,6 +40,13 @@ Json findings_of(std::span<const Finding> findings, const Memory& newer);
 // one it is or would be in.
 std::string render_findings(const Json& findings, std::string_view saved_id, std::string_view scope,
                             const Caller& caller);
+
+// The text as it is, so that code can be copied from it, but for two things: control characters become their
+// pictures, and a line that would pass for a hit or a finding gets a space in front.
+std::string made_harmless(std::string_view text);
+
+// "2027-01-02 15:04 UTC"
+std::string format_minute(Time time);
 
 // "project shop" or "global memory", for a summary.
 std::string place_of(const Json& summary);

@@ -125,27 +125,6 @@ std::string fence_for(std::string_view text) {
   return std::string(longest + 1, '`'); // NOLINT(modernize-return-braced-init-list)
 }
 
-// The text as it is, so that code can be copied from it, but for two things: control characters become their
-// pictures, and a line that would pass for a hit or a finding gets a space in front.
-std::string made_harmless(std::string_view text) {
-  std::string safe;
-  bool at_line_start = true;
-  for (size_t at = 0; at < text.size();) {
-    const std::string_view rest = text.substr(at);
-    const auto opens_with = [rest](std::string_view start) { return rest.starts_with(start); };
-    constexpr std::array<std::string_view, 4> openings{"[m_", "conflict [", "duplicate [", "related ["};
-    safe += at_line_start && std::ranges::any_of(openings, opens_with) ? " " : "";
-    const char32_t character = next_character(text, at);
-    at_line_start = character == '\n' || character == 0x2028 || character == 0x2029;
-    if (character < ' ' && character != '\n' && character != '\t' && !rest.starts_with("\r\n")) {
-      safe += {'\xE2', '\x90', static_cast<char>(0x80 + character)};
-    } else {
-      safe += character >= 0x7F && character < 0xA0 ? "\uFFFD" : rest.substr(0, rest.size() - (text.size() - at));
-    }
-  }
-  return safe;
-}
-
 // Never more than `bytes`, even after escapes and fences have made it longer.
 std::string render_content(std::string_view content, size_t offset, size_t bytes) {
   const size_t begin = prefix(content, offset).size();

@@ -16,6 +16,7 @@ std::span<const Operation> all_operations() {
         hints_operation(),        status_operation(),       projects_operation(),
         reindex_operation(),
     };
+    std::ranges::move(history_operations(), std::back_inserter(operations));
     for (Operation& operation : operations) {
       operation.parameters.push_back({"project", Parameter::Type::text, "Name or folder; default: current"});
     }

@@ -19,6 +19,11 @@ uint32_t expiry_seconds(const Memory& memory) {
              : 0;
 }
 
+// Random, so that a file restored from a backup cannot come to have a number that a process remembers.
+int64_t new_generation() {
+  return static_cast<int64_t>(random_bits() >> 1U);
+}
+
 } // namespace
 
 Index::Index(Store& store)
@@ -107,6 +112,21 @@ void Index::discard() {
   m_vectors.discard();
 }
 
+void Index::erase(std::span<const Row> rows) {
+  Head erased = head();
+  for (const Row row : rows) {
+    RowFacts& facts = m_facts.edit(row);
+    erased.active -= facts.importance != 0 && facts.state == State::active ? 1 : 0;
+    facts = {};
+    m_vectors.set(row, {.is_complete = true});
+  }
+  m_store.database().run("DELETE FROM row_tags WHERE row NOT IN (SELECT row FROM memories)");
+  m_words.refill();
+  erased.generation = new_generation();
+  flush(++erased.seq);
+  m_store.set_head(erased);
+}
+
 void Index::rebuild() {
   WriteTransaction transaction(m_store.database());
   rebuild_under_lock();
@@ -181,8 +201,7 @@ void Index::rebuild_under_lock() {
     update(nullptr, memory, {});
     head.active += memory.state == State::active ? 1 : 0;
   }
-  // Random, so that a file restored from a backup cannot come to have a number that a process remembers.
-  head.generation = static_cast<int64_t>(random_bits() >> 1U);
+  head.generation = new_generation();
   head.index_version = k_index_version;
   flush(++head.seq);
   m_store.set_head(head);

@@ -43,6 +43,10 @@ public:
   void flush(int64_t seq);
   void discard();
 
+  // For memories that have been deleted from the store: leaves nothing that was derived from them, and sets the head.
+  // It takes a time that grows with the store.
+  void erase(std::span<const Row> rows);
+
   // Each in a transaction of its own. A rebuild leaves every vector pending; for the other, see WordIndex.
   void rebuild();
   bool merge_some();

@@ -172,14 +172,14 @@ private:
       if (!next) {
         return std::nullopt;
       }
-      memory = std::move(*next);
+      memory = m_request.filter.as_of ? m_selections[source].memory(next->row) : std::move(*next);
     }
     return m_selections[source].status(memory.row) == Status::current ? std::optional(std::move(memory)) : std::nullopt;
   }
 
   void add_hit(const Candidate& candidate) {
     Hit hit{.source = candidate.source,
-            .memory = m_indexes[candidate.source]->store().at(candidate.row),
+            .memory = m_selections[candidate.source].memory(candidate.row),
             .words = candidate.words,
             .meaning = candidate.meaning,
             .coverage = m_scores[candidate.source].coverage(candidate.row),

@@ -127,6 +127,10 @@ void WordIndex::recreate() {
   )sql");
 }
 
+void WordIndex::refill() {
+  m_database.exec("DELETE FROM spellings; INSERT INTO words (words) VALUES ('rebuild')");
+}
+
 size_t WordIndex::add(const Memory& memory) {
   m_words_seen = 0;
   m_database.run("INSERT INTO words (rowid, title, tags, content) VALUES (?, ?, ?, ?)", memory.row, memory.title,

@@ -24,6 +24,10 @@ public:
 
   void recreate();
 
+  // Makes both anew from the memories, for a flush to finish. Removing a memory is not enough to erase its words:
+  // spellings stay, and FTS5 keeps the start of a page's first word as that page's key.
+  void refill();
+
   // Returns the memory's length in words.
   size_t add(const Memory& memory);
   void remove(const Memory& memory);

@@ -137,17 +137,19 @@ void Store::put(Memory& memory) {
 
 void Store::add_revision(const Revision& revision, int64_t seq) {
   write_memory(m_database,
-               "INSERT INTO revisions (" COLUMNS ", row, change_set, changed_at, seq) VALUES (" VALUES ", ?, ?, ?, ?)",
-               revision.memory, revision.memory.row, revision.change_set, revision.changed_at, seq);
+               "INSERT INTO revisions (" COLUMNS ", row, change_set, changed_at, away, seq) "
+               "VALUES (" VALUES ", ?, ?, ?, ?, ?)",
+               revision.memory, revision.memory.row, revision.change_set, revision.changed_at, revision.is_away, seq);
 }
 
 std::vector<Revision> Store::revisions(Row row, int last, int limit) {
   std::vector<Revision> found;
-  SqlStatement statement = m_database.query("SELECT " COLUMNS ", row, change_set, changed_at FROM revisions "
+  SqlStatement statement = m_database.query("SELECT " COLUMNS ", row, change_set, changed_at, away FROM revisions "
                                             "WHERE row = ? AND revision <= ? ORDER BY revision DESC LIMIT ?",
                                             row, last, limit);
   while (statement.step()) {
-    found.push_back({read_memory(statement), statement.text(k_row_column + 1), statement.time(k_row_column + 2)});
+    found.push_back({read_memory(statement), statement.text(k_row_column + 1), statement.time(k_row_column + 2),
+                     statement.integer(k_row_column + 3) != 0});
   }
   std::ranges::reverse(found);
   return found;

@@ -66,6 +66,7 @@ CREATE TABLE revisions (
   seq           INTEGER PRIMARY KEY,
   change_set    TEXT NOT NULL, -- shared by all that one call or import wrote
   changed_at    INTEGER NOT NULL,
+  away          INTEGER NOT NULL, -- the memory was in another scope then
   row           INTEGER NOT NULL,
   id            TEXT NOT NULL,
   revision      INTEGER NOT NULL,

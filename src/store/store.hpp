@@ -19,6 +19,7 @@ struct Revision {
   Memory memory;
   std::string change_set;
   Time changed_at{};
+  bool is_away = false; // The memory was in another scope then, and has brought this revision along.
 };
 
 struct Usage {

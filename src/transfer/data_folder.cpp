@@ -21,7 +21,8 @@ struct TopDatabase {
 };
 
 constexpr TopDatabase k_catalog{"catalog.db", "aliases"};
-constexpr std::array k_top_databases{k_catalog, TopDatabase{"activity.db", "calls"}};
+constexpr std::array k_top_databases{k_catalog, TopDatabase{"activity.db", "calls"},
+                                     TopDatabase{"erased.db", "tombstones"}};
 
 std::vector<Path> existing(std::vector<Path> files) {
   std::erase_if(files, [](const Path& file) { return !path_exists(file); });

@@ -29,11 +29,21 @@ bool store_record(Writer& writer, Record& record, Importer& importer) {
 
 } // namespace
 
+Importer::Importer(Session& session) : m_session(session) {
+  if (const Path& data_dir = session.settings().data_dir; path_exists(Tombstones::file_in(data_dir))) {
+    m_tombstones.emplace(data_dir);
+  }
+}
+
 void Importer::add(Record record) {
   try {
     validate(record.memory, m_session.redactor());
     record.scope = record.scope.value_or(m_session.default_scope());
     m_session.check_may_write(*record.scope);
+    if (m_tombstones && m_tombstones->has(record.memory)) {
+      ++m_summary.erased;
+      return;
+    }
   } catch (const Error& error) {
     skip(record.line, error.what());
     return;

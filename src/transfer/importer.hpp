@@ -1,6 +1,7 @@
 #pragma once
 
 #include "memory/session.hpp"
+#include "store/history/tombstones.hpp"
 
 #include <set>
 
@@ -23,6 +24,7 @@ struct ImportSummary {
   size_t added = 0;
   size_t added_to_global = 0; // Of those.
   size_t already_stored = 0;
+  size_t erased = 0; // Left out, as they were erased here before.
   size_t skipped = 0;
   std::vector<Skipped> first_skipped;
   std::set<std::string> ignored_fields;
@@ -33,7 +35,7 @@ struct ImportSummary {
 // nothing retired back. Vectors are left pending.
 class Importer {
 public:
-  explicit Importer(Session& session) : m_session(session) {}
+  explicit Importer(Session& session);
 
   // A record that breaks a rule is skipped, and the rest go on.
   void add(Record record);
@@ -49,6 +51,7 @@ private:
   void commit_batch();
 
   Session& m_session;
+  std::optional<Tombstones> m_tombstones;
   std::vector<Record> m_batch;
   size_t m_batch_bytes = 0;
   std::set<CollectionPtr> m_written;

@@ -32,6 +32,24 @@ struct Note {
   bool operator==(const Note&) const = default;
 };
 
+struct Version {
+  Note note;
+  Time time;
+  size_t service;
+  bool is_undo;
+};
+
+Note note_in(const Json& shown) {
+  const auto text = [&](std::string_view key) { return std::string(string_at(shown, key)); };
+  return {text("content"), text("scope"),         shown["tags"].get<Ids>(),    parse_time(text("expires_at")),
+          text("state"),   text("superseded_by"), shown["revision"].get<int>()};
+}
+
+Note with_revision(Note note, int revision) {
+  note.revision = revision;
+  return note;
+}
+
 Ids ids_of(const Json& memories) {
   Ids ids;
   for (const Json& memory : memories) {
@@ -45,7 +63,9 @@ public:
   explicit Run(unsigned seed) : m_random(seed) {}
 
   void step() {
-    const size_t choice = m_order.size() < 3 ? 0 : pick(12);
+    const size_t choice = m_order.size() < 3 ? 0 : pick(17);
+    m_service = pick(2);
+    m_is_undoing = false;
     if (choice < 4) {
       remember();
     } else if (choice < 8) {
@@ -54,19 +74,24 @@ public:
       supersede();
     } else if (choice < 11) {
       forget();
+    } else if (choice < 13) {
+      restore();
+    } else if (choice < 15) {
+      undo_last();
+    } else if (choice < 16) {
+      undo_run();
     } else if (pick(4) == 0) {
       call("reindex", Json::object());
     }
-    m_shop.now += std::chrono::hours(pick(3));
+    record_revisions();
+    m_shop.now += std::chrono::hours(pick(3)) + std::chrono::seconds(1);
     check_reads();
+    check_past();
   }
 
   void check_stores() {
     for (const auto& [id, note] : m_notes) {
-      const Json shown = m_shop.show(id);
-      const auto text = [&](std::string_view key) { return std::string(string_at(shown, key)); };
-      CHECK(note == Note{text("content"), text("scope"), shown["tags"].get<Ids>(), parse_time(text("expires_at")),
-                         text("state"), text("superseded_by"), shown["revision"].get<int>()});
+      CHECK(note == note_in(m_shop.show(id)));
       CHECK(m_shop.call("get_memory", {{"id", id}, {"revision", 1}})["memories"][0]["revision"] == 1);
     }
     m_shop.with_session([](Session& session) {
@@ -86,7 +111,7 @@ private:
   // Mostly a recent one, since the older ones are soon all retired.
   std::string some_id() { return m_order[m_order.size() - 1 - pick(std::min<size_t>(m_order.size(), 12))]; }
 
-  Json call(std::string_view operation, const Json& arguments) { return m_shop.call(operation, arguments, pick(2)); }
+  Json call(std::string_view operation, const Json& arguments) { return m_shop.call(operation, arguments, m_service); }
 
   // Returns `is_allowed`, having checked that the service agrees.
   bool attempt(bool is_allowed, std::string_view operation, const Json& arguments) {
@@ -174,7 +199,105 @@ private:
     change(id, [](Note& note) { note.state = "trashed"; });
   }
 
+  void restore() {
+    const std::string id = some_id();
+    const std::vector<Version>& versions = m_versions.at(id);
+    const size_t revision = pick(2) == 0 ? 0 : 1 + pick(versions.size());
+    call("restore", {{"id", id}, {"revision", revision == 0 ? Json() : Json(revision)}});
+    change(id, [&](Note& note) {
+      const Note values = revision == 0 ? note : versions[revision - 1].note;
+      note = {values.content, note.scope, values.tags, values.expires_at, "active", "", note.revision};
+    });
+  }
+
+  void undo_last() {
+    m_is_undoing = true;
+    CHECK(ids_of(call("undo", Json::object())["memories"]).size() == std::min<size_t>(m_last_changed.size(), 20));
+    for (const std::string& id : m_last_changed) {
+      const std::vector<Version>& versions = m_versions.at(id);
+      change(id, [&](Note& note) {
+        if (versions.size() == 1) {
+          note.state = "trashed";
+        } else {
+          note = with_revision(versions[versions.size() - 2].note, note.revision);
+        }
+      });
+    }
+  }
+
+  // The model does not repeat the plan. It checks what must hold of any plan, and takes the outcome over.
+  void undo_run() {
+    m_is_undoing = true;
+    const Version& chosen = m_versions.at(*m_last_changed.begin()).back();
+    const Json run = call("history", {{"limit", 1}})["changes"][0]["run"];
+    call("undo", {{"run", run}, {"since", format_time(chosen.time - std::chrono::hours(pick(20)))}});
+    for (auto& [id, note] : m_notes) {
+      const std::vector<Version>& versions = m_versions.at(id);
+      const Note now = note_in(m_shop.show(id));
+      const auto foreign = std::find_if(versions.rbegin(), versions.rend(),
+                                        [&](const Version& version) { return version.service != chosen.service; });
+      if (now != note && foreign != versions.rend() && !foreign->is_undo) {
+        CHECK(std::any_of(versions.rbegin(), foreign + 1, [&](const Version& version) {
+          return version.is_undo || with_revision(version.note, now.revision) == now;
+        }));
+      }
+      note = now;
+    }
+    for (const auto& [id, note] : m_notes) {
+      Ids seen;
+      for (std::string next = id; !next.empty(); next = m_notes.at(next).superseded_by) {
+        REQUIRE(seen.insert(next).second);
+      }
+    }
+  }
+
+  void record_revisions() {
+    Ids changed;
+    for (const auto& [id, note] : m_notes) {
+      if (std::vector<Version>& versions = m_versions[id]; std::ssize(versions) < note.revision) {
+        versions.push_back({note, m_shop.now, m_service, m_is_undoing});
+        changed.insert(id);
+      }
+    }
+    m_last_changed = changed.empty() ? m_last_changed : changed;
+    m_times.push_back(m_shop.now);
+  }
+
+  void check_past() {
+    const Time time = m_times[pick(m_times.size())] - std::chrono::milliseconds(pick(2));
+    const std::string status(k_status_names.at(pick(2) * pick(k_status_names.size())));
+    const std::string place = scope();
+    std::map<std::string, Note> expected;
+    std::map<std::string, Note> current;
+    for (const auto& [id, versions] : m_versions) {
+      const auto later = std::ranges::upper_bound(versions, time, {}, &Version::time);
+      if (later != versions.begin()) {
+        const Note& note = std::prev(later)->note;
+        if (note.status(time) == status && note.scope == place) {
+          expected[id] = note;
+        }
+        if (note.status(time) == "current") {
+          current[id] = note;
+        }
+      }
+    }
+    const std::string as_of = format_time(time);
+    const Json page = call("list_memories", {{"as_of", as_of}, {"state", status}, {"scope", place}, {"limit", 999}});
+    std::map<std::string, Note> listed;
+    for (const Json& memory : page["memories"]) {
+      listed.emplace(string_at(memory, "id"), note_in(memory));
+    }
+    CHECK(listed == expected);
+
+    const Json found = call("recall", {{"query", word()}, {"as_of", as_of}, {"limit", 999}});
+    for (const Json& hit : found["hits"]) {
+      const auto note = current.find(hit["id"].get<std::string>());
+      CHECK((note != current.end() && hit["revision"] == note->second.revision));
+    }
+  }
+
   void check_reads() {
+    m_service = pick(2);
     const std::string text = word();
     const std::string status(k_status_names.at(pick(k_status_names.size())));
     CHECK(ids_of(call("list_memories", {{"state", status}, {"tags", text}, {"limit", 999}})["memories"]) ==
@@ -197,6 +320,11 @@ private:
   std::mt19937 m_random;
   std::map<std::string, Note> m_notes;
   std::vector<std::string> m_order;
+  std::map<std::string, std::vector<Version>> m_versions;
+  std::vector<Time> m_times; // Of each step.
+  Ids m_last_changed;
+  size_t m_service = 0; // These two are of the present step.
+  bool m_is_undoing = false;
 };
 
 } // namespace

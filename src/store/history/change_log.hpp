@@ -1,0 +1,33 @@
+#pragma once
+
+#include "store/store.hpp"
+
+// A store's revisions, by the change that they were part of. Only those made in this store count.
+namespace lumen {
+
+// What one call or import wrote to one store.
+struct Change {
+  std::string id;
+  Time time{};
+  Author author;
+  size_t memories = 0;
+  Row row = 0; // One of them, and the revision that the change gave it.
+  int revision = 0;
+};
+
+// Each member that is given must agree.
+struct ChangeFilter {
+  std::string change;
+  std::string run;
+  std::string client; // In any case. A command has none, and goes by its door.
+  std::string door;
+  std::optional<Time> since;
+};
+
+// The latest first.
+std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, size_t limit);
+
+// For each memory that those changes wrote, the revisions that they gave it.
+std::vector<std::pair<std::string, int>> revisions_made(Store& store, const ChangeFilter& filter);
+
+} // namespace lumen

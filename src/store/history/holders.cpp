@@ -1,0 +1,28 @@
+// The one list of where text is kept. A new table that holds text or ids gets a row here, a line in docs/privacy.md,
+// and a step in tests/e2e/erase.test.mjs.
+#include "store/history/holders.hpp"
+
+#include <array>
+
+namespace lumen {
+
+std::span<const Holder> all_holders() {
+  static constexpr std::array holders{
+      Holder{.database = "activity.db", .table = "calls", .ids = "ids", .project = "project", .text = "client"},
+      Holder{.database = "activity.db", .table = "given", .ids = "what"},
+      Holder{.one = "proposal",
+             .many = "proposals",
+             .table = "proposals",
+             .ids = "changes || arguments",
+             .text = "concat_ws(char(10), changes, arguments, folder, client, branch)",
+             .may_quote = true},
+      Holder{.table = "searches", .text = "answer"},
+  };
+  return holders;
+}
+
+std::string_view text_of_revision() {
+  return "concat_ws(char(10), title, content, tags, source, folder, key, client, branch, side_branch, anchors)";
+}
+
+} // namespace lumen
