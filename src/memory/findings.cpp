@@ -15,20 +15,24 @@ constexpr size_t k_passage_bytes = 300;
 
 } // namespace
 
-std::vector<Finding> find_overlaps(Session& session, const Memory& memory, const std::optional<QueryMeaning>& meaning) {
-  const std::vector<CollectionPtr> collections = session.readable();
+SearchResult search_like(std::span<const CollectionPtr> collections, const Memory& memory,
+                         const std::optional<QueryMeaning>& meaning, size_t limit, Time now) {
   const std::string text = memory.title + "\n" + std::string(prefix(memory.content, k_max_query_bytes));
   SearchResult result = search(indexes_of(collections), {.text = text,
                                                          .meaning = [&meaning] { return meaning; },
-                                                         .limit = k_judged + 1,
-                                                         .now = session.now(),
+                                                         .limit = limit + 1,
+                                                         .now = now,
                                                          .wording = Wording::memory,
                                                          .retired = Retired::ignored});
+  std::erase_if(result.hits, [&](const Hit& hit) { return hit.memory.id == memory.id; });
+  return result;
+}
+
+std::vector<Finding> find_overlaps(Session& session, const Memory& memory, const std::optional<QueryMeaning>& meaning) {
+  const std::vector<CollectionPtr> collections = session.readable();
+  SearchResult result = search_like(collections, memory, meaning, k_judged, session.now());
   std::vector<Finding> findings;
   for (Hit& hit : result.hits) {
-    if (hit.memory.id == memory.id) {
-      continue;
-    }
     const Memory& older = hit.memory;
     const bool trusts_model = hit.closeness && meaning->fitness >= k_trusted_fitness;
     const Judgement judgement = judge({older.title, older.content}, {memory.title, memory.content},

@@ -13,6 +13,10 @@ struct Finding {
   std::string passage; // On one line.
 };
 
+// A search of the current memories for those most like `memory`, which is never its own hit.
+SearchResult search_like(std::span<const CollectionPtr> collections, const Memory& memory,
+                         const std::optional<QueryMeaning>& meaning, size_t limit, Time now);
+
 // The current memories that `memory` contradicts, repeats or overlaps: three at the most, strongest first. The
 // memory need not be stored, and is never its own finding.
 std::vector<Finding> find_overlaps(Session& session, const Memory& memory, const std::optional<QueryMeaning>& meaning);

@@ -19,6 +19,8 @@ Operation capture_turn_operation();
 Operation init_project_operation();
 Operation opening_brief_operation();
 Operation hints_operation();
+Operation graph_operation();
+Operation related_operation();
 Operation status_operation();
 Operation projects_operation();
 Operation reindex_operation();

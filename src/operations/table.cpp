@@ -14,7 +14,7 @@ std::span<const Operation> all_operations() {
         forget_operation(),       supersede_operation(),    check_conflicts_operation(),
         capture_turn_operation(), init_project_operation(), opening_brief_operation(),
         hints_operation(),        status_operation(),       projects_operation(),
-        reindex_operation(),
+        reindex_operation(),      graph_operation(),        related_operation(),
     };
     std::ranges::move(history_operations(), std::back_inserter(operations));
     for (Operation& operation : operations) {

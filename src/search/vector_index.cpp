@@ -144,6 +144,11 @@ PassageVectors VectorIndex::get(Row row) {
   return vectors;
 }
 
+std::optional<encoder::PackedVector> VectorIndex::first_vector(Row row) {
+  SqlStatement stored = m_database.query("SELECT vector FROM vectors WHERE key = ?", key_of(row, 0));
+  return stored.step() ? std::optional(as_vector(stored.bytes(0))) : std::nullopt;
+}
+
 bool VectorIndex::is_in_step(const Head& head) {
   m_signs.catch_up(head);
   m_owners.catch_up(head);

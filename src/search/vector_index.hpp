@@ -32,6 +32,9 @@ public:
   // What set was given, to the precision that is stored.
   PassageVectors get(Row row);
 
+  // The vector of the title and the first passage, unless it is pending.
+  std::optional<encoder::PackedVector> first_vector(Row row);
+
   // Whether each memory has vectors that fit its text or is pending, and the sign bits are those of the vectors.
   bool is_in_step(const Head& head);
 

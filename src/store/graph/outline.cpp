@@ -1,0 +1,19 @@
+#include "store/graph/outline.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+
+namespace lumen {
+
+Outline outline_at(Store& store, Row row) {
+  SqlStatement stored =
+      store.database().query("SELECT id, title, tags, superseded_by, updated_at FROM memories WHERE row = ?", row);
+  if (!stored.step()) {
+    fail(ErrorCode::damaged, "the search index of {} names a memory that is not there; run 'lumen reindex'",
+         to_utf8(store.database().path()));
+  }
+  const auto tags = stored.view(2).empty() ? std::vector<std::string_view>() : split(stored.view(2), '\n');
+  return {stored.text(0), stored.text(1), {tags.begin(), tags.end()}, stored.text(3), stored.time(4)};
+}
+
+} // namespace lumen
