@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lumen VERSION 0.1.0 DESCRIPTION "Local-first memory for coding agents" LANGUAGES C CXX)
 
 option(LUMEN_TESTS "Build the unit tests" OFF)

@@ -1,16 +1,13 @@
 # The tools and libraries that ./dev installs. Library versions match cmake/dependencies.cmake.
 channels: [conda-forge]
 dependencies:
-  - cmake>=3.25
+  - cmake=4.4
   - ninja
   - ccache
-  - nodejs=22
-  - python=3.13
+  - nodejs=26
+  - python=3.15
   - clang=22
   - clang-tools=22
-  - biome=2.4
-  - mypy
-  - ruff=0.16
   - shellcheck
   - cli11=2.7.2
   - cpp-httplib=0.43.2
@@ -18,7 +15,7 @@ dependencies:
   - fmt=12.2.0
   - libboost-headers=1.91.0
   - libhwy=1.4.0
-  - mbedtls=3.6.3.1
+  - mbedtls=3.6.3.1 # cpp-httplib 0.43 cannot use Mbed TLS 4.
   - nlohmann_json=3.12.0
   - tomlplusplus=3.3.0
   - utfcpp=4.09

@@ -2,9 +2,6 @@
 # Every one becomes a target `deps::NAME`. Versions match environment.yml.
 
 include(FetchContent)
-if(POLICY CMP0135)
-  cmake_policy(SET CMP0135 NEW)
-endif()
 set(BUILD_SHARED_LIBS OFF)
 
 # Sets `source` to the unpacked folder. With BUILD, the library's own CMake project is added.
@@ -13,11 +10,8 @@ function(lumen_fetch name url sha256)
     set(skip_project SOURCE_SUBDIR none)
   endif()
   FetchContent_Declare(${name} URL ${url} URL_HASH SHA256=${sha256} DOWNLOAD_DIR "${LUMEN_DOWNLOADS}/${name}"
-                       ${skip_project} SYSTEM)
+                       ${skip_project} SYSTEM EXCLUDE_FROM_ALL)
   FetchContent_MakeAvailable(${name})
-  if("BUILD" IN_LIST ARGN)
-    set_property(DIRECTORY "${${name}_SOURCE_DIR}" PROPERTY EXCLUDE_FROM_ALL ON)
-  endif()
   set(source "${${name}_SOURCE_DIR}" PARENT_SCOPE)
 endfunction()
 

@@ -36,10 +36,10 @@ once() {
 create_environment() {
   cp "$root/environment.yml" .
   case $(uname -sm) in
-    "Linux x86_64") printf '  - gxx=15\n  - sysroot_linux-64=2.34\n' >>environment.yml ;;
-    "Linux aarch64") printf '  - gxx=15\n  - sysroot_linux-aarch64=2.34\n' >>environment.yml ;;
+    "Linux x86_64") printf '  - gxx=16\n  - sysroot_linux-64=2.34\n' >>environment.yml ;;
+    "Linux aarch64") printf '  - gxx=16\n  - sysroot_linux-aarch64=2.34\n' >>environment.yml ;;
   esac
-  "$conda" env create --quiet --yes --prefix "$PWD/env" --file environment.yml
+  "$conda" env create --yes --prefix "$PWD/env" --file environment.yml >log 2>&1 || { cat log && false; }
 }
 
 # conda-forge has neither a static SQLite nor its source. This npm package carries the amalgamation; no script of
@@ -114,17 +114,21 @@ prepare_build_tools() {
 
 create_linters() {
   python3 -m venv python
-  python/bin/pip install --quiet 'clang-format==22.*' 'clang-tidy==22.*' mypy 'ruff==0.16.*'
-  npm install --silent --prefix . @biomejs/biome@2.4
+  python/bin/pip install --quiet "$@"
+  npm install --silent --prefix . "@biomejs/biome@$biome_version"
 }
 
 prepare_check_tools() {
-  [ -z "$conda" ] || return 0
-  need npm npm node
-  need shellcheck shellcheck shellcheck
-  need pip3 python3-full python
-  once "$cache/linters" create_linters
-  PATH=$cache/linters/python/bin:$cache/linters/node_modules/.bin:$PATH
+  local packages=('mypy==2.5.*' 'ruff==0.17.*') biome_version=2.6 linters
+  if [ -z "$conda" ]; then
+    need npm npm node
+    need shellcheck shellcheck shellcheck
+    need pip3 python3-full python
+    packages+=('clang-format==22.*' 'clang-tidy==22.*')
+  fi
+  linters=$cache/linters-$(echo "${packages[*]} $biome_version $(command -v python3)" | fingerprint)
+  once "$linters" create_linters "${packages[@]}"
+  PATH=$linters/python/bin:$linters/node_modules/.bin:$PATH
 }
 
 install_node_modules() {
