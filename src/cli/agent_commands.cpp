@@ -10,6 +10,7 @@ int serve(Invocation& invocation) {
   const Caller caller{.door = Door::mcp,
                       .pinned_project = invocation.arguments.text("project"),
                       .default_project = invocation.arguments.text("default_project"),
+                      .access = invocation.arguments.flag("read_only") ? Access::read : Access::write,
                       .local_path = [environment = invocation.environment](std::string_view path) {
                         return from_windows_path(path, environment);
                       }};
@@ -26,7 +27,8 @@ std::vector<Command> agent_commands() {
        .summary = "Serve MCP on the standard streams",
        .examples = "claude mcp add --scope user lumen -- lumen serve",
        .parameters = {{"project", Parameter::Type::text, "Use this project or folder, whatever the client announces"},
-                      {"default_project", Parameter::Type::text, "Use this project where no folder is known"}},
+                      {"default_project", Parameter::Type::text, "Use this project where no folder is known"},
+                      {"read_only", Parameter::Type::flag, "Offer no tool that writes"}},
        .run = serve,
        .prints_results = false}};
 }

@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/streams.hpp"
 #include "cli/progress.hpp"
+#include "cli/review/commands.hpp"
 #include "operations/operation.hpp"
 
 #include <algorithm>
@@ -19,6 +20,7 @@ std::vector<Command> all_commands() {
   std::vector<Command> commands;
   for (std::vector<Command> part : {memory_commands(),
                                     history_commands(),
+                                    review_commands(),
                                     install_commands(),
                                     agent_commands(),
                                     {hook_command()},

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "install/client_checks.hpp"
+#include "operations/review/rules.hpp"
 #include "project/workspace.hpp"
 #include "transfer/health.hpp"
 
@@ -33,6 +34,7 @@ void check_keys(const Path& file, const std::string& text, Checks& checks) {
 
 std::optional<Settings> check_settings(const Invocation& invocation, Checks& checks) try {
   Settings settings = load_settings(invocation.environment, invocation.folders);
+  check_permissions(settings);
   const auto text = read_text_file(settings.config_file);
   checks.push_back({ok, "settings", text ? to_utf8(settings.config_file) : "no file, so the defaults"});
   check_keys(settings.config_file, text.value_or(""), checks);
@@ -45,6 +47,9 @@ std::optional<Settings> check_settings(const Invocation& invocation, Checks& che
 
 std::optional<Path> check_workspace(const Environment& environment, Checks& checks) try {
   const auto workspace = find_workspace(environment.working_folder, environment, [](const Path&) { return false; });
+  for (const auto& [key, permission] : workspace ? workspace->file.permissions : Permissions()) {
+    check_permission(key, permission);
+  }
   return workspace ? std::optional(workspace->root) : std::nullopt;
 } catch (const Error& error) {
   checks.push_back({failed, "this project", error.what(), "correct the file, or delete it and run 'lumen init'"});

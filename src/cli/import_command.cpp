@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "memory/upkeep.hpp"
 #include "memory/vectors.hpp"
+#include "operations/review/rules.hpp"
 #include "transfer/json_lines.hpp"
 
 #include <nlohmann/json.hpp>
@@ -79,6 +80,7 @@ int run_import(Invocation& invocation) {
     if (std::exchange(has_begun, true) && invocation.arguments.text("file") == "-") {
       fail(ErrorCode::system, "the store was merged, moved or removed during the import; run it again");
     }
+    refuse_if_blocked(decide("remember", session), "import", caller);
     Importer importer(session);
     try {
       read_json_lines(open_source(invocation), session.now(), importer);

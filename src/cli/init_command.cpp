@@ -10,9 +10,6 @@
 namespace lumen::cli {
 namespace {
 
-// What `lumen install` gives to chat apps. It may be granted before its first memory makes it.
-constexpr std::string_view k_chat_project = "personal";
-
 Grant grant_of(const Arguments& arguments) {
   if (arguments.flag("allow_global") && arguments.flag("no_allow_global")) {
     throw UsageError("give --allow-global or --no-allow-global, not both");
@@ -23,12 +20,9 @@ Grant grant_of(const Arguments& arguments) {
 }
 
 Target target_of(Session& session, const std::string& named) {
-  ProjectDirectory& projects = session.library().projects();
-  if (fold(named) == k_chat_project && !projects.find(named) && fold(session.target().name()) != k_chat_project) {
-    return {.new_name = std::string(k_chat_project)};
-  }
   try {
-    return resolve_target(named.empty() ? "." : named, session.caller(), projects, session.library().environment());
+    return resolve_target_or_chat(named.empty() ? "." : named, session.caller(), session.library().projects(),
+                                  session.library().environment());
   } catch (const Error& error) {
     if (error.code() == ErrorCode::no_project) {
       fail(error.code(), "the home folder and the root are never a project; run 'lumen init' in a project's folder");

@@ -3,7 +3,8 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
-#include "install/editors/document.hpp"
+#include "cli/review/config_entries.hpp"
+#include "operations/review/rules.hpp"
 #include "transfer/data_folder.hpp"
 
 #include <nlohmann/json.hpp>
@@ -26,7 +27,9 @@ const Setting& setting_named(std::string_view key) {
     }
     keys.emplace_back(setting.key);
   }
-  const std::string near = suggestion(key, keys);
+  const std::string near = std::ranges::count(permission_keys(), key) > 0
+                               ? formatted("; did you mean 'permissions.{}'?", key)
+                               : suggestion(key, keys);
   fail(ErrorCode::not_found, "there is no setting {}{}", quote(key),
        near.empty() ? "; 'lumen config' lists them" : near);
 }
@@ -68,22 +71,10 @@ Settings load(const Invocation& invocation) {
   return load_settings(invocation.environment, invocation.folders);
 }
 
-// Null removes the key. It reads no other key, so a bad value can be repaired.
+// Null removes the key.
 void write_value(const Path& file, const Setting& setting, const Json& value) {
-  const std::string before = read_file(file).value_or("");
-  std::string after;
-  try {
-    Document config(before, Syntax::json);
-    const KeyPath key{std::string(setting.key)};
-    value.is_null() ? config.remove(key) : config.set(key, value);
-    after = config.text();
-  } catch (const Error& error) {
-    fail(error.code(), "cannot edit {}: {}", to_utf8(file), error.what());
-  }
-  if (after != before) {
-    create_private_folders(file.parent_path());
-    replace_file(file, after);
-  }
+  const KeyPath key{std::string(setting.key)};
+  edit_config(file, [&](Document& config) { value.is_null() ? config.remove(key) : config.set(key, value); });
 }
 
 // Returns how many memories it moved.
@@ -108,51 +99,111 @@ int64_t change_data_dir(const Invocation& invocation, const Setting& setting, co
   return moved;
 }
 
+std::string describe_change(std::string_view key, const Json& value, std::string_view project) {
+  return formatted("{} {}{}", key,
+                   !value.is_null()  ? "is now " + as_text(value)
+                   : project.empty() ? "is back at its default"
+                                     : "has no value of its own",
+                   project.empty() ? "" : formatted(" in project {}", project));
+}
+
 // Returns a line that says what was done.
 std::string change(const Invocation& invocation, const Setting& setting, const Json& value) {
-  const std::string done = value.is_null() ? formatted("{} is back at its default", setting.key)
-                                           : formatted("{} is now {}", setting.key, as_text(value));
+  if (invocation.arguments.has("project") && setting.reach == Reach::user &&
+      (!value.is_null() || setting.key == k_data_dir)) {
+    fail(ErrorCode::invalid, "{} is the same for all projects; leave out --project", setting.key);
+  }
   if (setting.key == k_data_dir) {
     const auto moved = static_cast<size_t>(change_data_dir(invocation, setting, value));
-    return done + (moved == 0 ? "." : formatted("; {} moved there.", count_of(moved, "memory", "memories")));
+    return describe_change(setting.key, value, "") +
+           (moved == 0 ? "." : formatted("; {} moved there.", count_of(moved, "memory", "memories")));
   }
-  write_value(config_file_of(invocation.environment, invocation.folders), setting, value);
+  const std::string project = write_config_value(invocation, {std::string(setting.key)}, value);
   if (invocation.environment.get(setting.variable)) {
     print_note(formatted("lumen: {} is set, and wins over the file", setting.variable));
   }
-  return done + ".";
+  return describe_change(setting.key, value, project) + ".";
 }
 
 int list(Invocation& invocation) {
-  const Settings settings = load(invocation);
-  Json all = Json::array();
+  const Settings common = load(invocation);
+  const Target target = config_target(invocation);
+  const Settings& settings = settings_in(common, target.project, target.workspace);
+  Json result{{"config_file", to_utf8(settings.config_file)}, {"projects", Json::array()}};
   std::string text = formatted("Settings are kept in {}.", to_utf8(settings.config_file));
   for (const Setting& setting : all_settings()) {
-    const Json& entry = all.emplace_back(describe(setting, settings));
+    const Json& entry = result["settings"].emplace_back(describe(setting, settings));
     text += formatted("\n\n{} = {}  ({})\n  {}", setting.key, as_text(entry["value"]), string_at(entry, "origin"),
                       setting.description);
   }
-  print(invocation.form == Form::json
-            ? pretty_json({{"config_file", to_utf8(settings.config_file)}, {"settings", std::move(all)}})
-            : text);
+  text += "\n\nWhat agents may do: allow, ask or block.";
+  for (const std::string& name : permission_keys()) {
+    const Json& entry = result["permissions"].emplace_back(describe_permission(name, common, target));
+    text += formatted("\n{} = {}  ({})", string_at(entry, "key"), as_text(entry["value"]), string_at(entry, "origin"));
+  }
+  if (!target.exists() && !common.projects.empty()) {
+    text += "\n\nThese projects have settings of their own, which --project shows:";
+    for (const Settings& own : common.projects) {
+      result["projects"].push_back({{"id", own.entry.id}, {"folder", own.entry.folder}});
+      text += "\n" + one_line(own.entry.id + " " + own.entry.folder);
+    }
+  }
+  print(invocation.form == Form::json ? pretty_json(result) : text);
   return 0;
 }
 
 int get(Invocation& invocation) {
-  const Json entry = describe(setting_named(invocation.arguments.text("key")), load(invocation));
+  const std::string& key = invocation.arguments.text("key");
+  const Settings common = load(invocation);
+  const Target target = config_target(invocation);
+  const auto tool = permission_named(key);
+  if (tool) {
+    check_permission(*tool, Permission::allow);
+  }
+  const Json entry = tool ? describe_permission(*tool, common, target)
+                          : describe(setting_named(key), settings_in(common, target.project, target.workspace));
   print(invocation.form == Form::json ? pretty_json(entry) : as_text(entry["value"]));
   return 0;
 }
 
+// Any name that the file has can be unset, so that a misspelt one can be repaired.
+std::pair<Json, std::string> change_permission(const Invocation& invocation, const std::string& tool) {
+  Json value;
+  if (invocation.arguments.has("value")) {
+    const Permission permission = parse_permission(tool, invocation.arguments.text("value"));
+    check_permission(tool, permission);
+    value = name_of(permission);
+  } else if (read_file(config_file_of(invocation.environment, invocation.folders)).value_or("").find(dump_json(tool)) ==
+             std::string::npos) {
+    check_permission(tool, Permission::allow);
+  }
+  const std::string project = write_config_value(invocation, {"permissions", tool}, value);
+  return {value, describe_change("permissions." + tool, value, project) + "."};
+}
+
 int set_or_unset(Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const Setting& setting = setting_named(arguments.text("key"));
-  const Json value =
-      arguments.has("value") ? parse_value(setting, arguments.text("value"), invocation.environment) : Json();
-  const std::string done = change(invocation, setting, value);
-  print(invocation.form == Form::json ? pretty_json({{"key", setting.key}, {"value", value}}) : done);
+  const auto tool = permission_named(arguments.text("key"));
+  const std::string key = tool ? "permissions." + *tool : std::string(setting_named(arguments.text("key")).key);
+  Json value;
+  std::string done;
+  if (tool) {
+    std::tie(value, done) = change_permission(invocation, *tool);
+  } else {
+    const Setting& setting = setting_named(key);
+    value = arguments.has("value") ? parse_value(setting, arguments.text("value"), invocation.environment) : Json();
+    done = change(invocation, setting, value);
+  }
+  print(invocation.form == Form::json ? pretty_json({{"key", key}, {"value", value}}) : done);
   try {
-    load(invocation);
+    const Settings settings = load(invocation);
+    check_permissions(settings);
+    if (tool && !value.is_null()) {
+      const Json holds = describe_permission(*tool, settings, config_target(invocation));
+      if (holds["value"] != value) {
+        print_note(formatted("lumen: {} still holds, by {}", as_text(holds["value"]), string_at(holds, "origin")));
+      }
+    }
   } catch (const Error& error) {
     print_note(formatted("lumen: still to be repaired: {}", std::string_view(error.what())));
   }
@@ -230,6 +281,7 @@ int setup(Invocation& invocation) {
 std::vector<Command> settings_commands() {
   constexpr std::string_view group = "Set-up";
   constexpr Parameter key{"key", Type::text, "A setting that 'lumen config' lists", Parameter::Need::required};
+  constexpr Parameter project{"project", Type::text, "For this project or folder only; '.' is the current one"};
   std::vector<Parameter> flags{{"yes", Type::flag, "Ask nothing, and keep what no flag changes"}};
   for (const Question& question : k_questions) {
     flags.push_back({question.flag, Type::text, question.text});
@@ -243,27 +295,29 @@ std::vector<Command> settings_commands() {
           {.name = "config",
            .group = group,
            .summary = "List each setting and where it comes from",
-           .examples = "lumen config",
+           .examples = "lumen config\nlumen config --project .",
+           .parameters = {project},
            .run = list},
           {.name = "config get",
            .group = group,
            .summary = "Print one setting",
            .examples = "lumen config get dataDir",
-           .parameters = {key},
+           .parameters = {key, project},
            .positional = {"key"},
            .run = get},
           {.name = "config set",
            .group = group,
            .summary = "Change a setting; a new dataDir moves the data",
-           .examples = "lumen config set briefTokens 1500\nlumen config set hints off",
-           .parameters = {key, {"value", Type::text, "Its new value", Parameter::Need::required}},
+           .examples = "lumen config set briefTokens 1500\nlumen config set permissions.forget ask\n"
+                       "lumen config set paused true --project .",
+           .parameters = {key, {"value", Type::text, "Its new value", Parameter::Need::required}, project},
            .positional = {"key", "value"},
            .run = set_or_unset},
           {.name = "config unset",
            .group = group,
            .summary = "Put a setting back to its default",
            .examples = "lumen config unset briefTokens",
-           .parameters = {key},
+           .parameters = {key, project},
            .positional = {"key"},
            .run = set_or_unset}};
 }

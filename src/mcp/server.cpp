@@ -248,9 +248,13 @@ Json Server::respond(std::string_view method, const Json& parameters) {
     if (!member(parameters, "cursor").is_null()) {
       throw ProtocolError(Code::invalid_parameters, "unknown cursor: the tool list has one page");
     }
-    result = list_tools();
+    Caller caller = caller_of(parameters, peer);
+    std::ranges::copy(m_legacy_roots.value_or(std::vector<std::string>()), std::back_inserter(caller.folders));
+    result = list_tools(m_service.tools_for(caller));
   } else if (method == "server/discover") {
-    result = {{"supportedVersions", k_versions}, {"capabilities", capabilities()}, {"instructions", instructions()}};
+    result = {{"supportedVersions", k_versions},
+              {"capabilities", capabilities()},
+              {"instructions", instructions(m_caller.access)}};
   } else if (method == "initialize" && !peer.is_modern) {
     result = initialize(parameters);
   } else if (method == "ping" && !peer.is_modern) {
@@ -280,7 +284,7 @@ Json Server::initialize(const Json& parameters) {
   return {{"protocolVersion", m_legacy_version},
           {"capabilities", capabilities()},
           {"serverInfo", server_info()},
-          {"instructions", instructions()}};
+          {"instructions", instructions(m_caller.access)}};
 }
 
 Caller Server::caller_of(const Json& parameters, const Peer& peer) const {

@@ -23,8 +23,8 @@ struct Posted {
   int status;
 };
 
-// The Model Context Protocol in every version, for one client and apart from any transport. Only a tool call opens
-// a store, so the handshake and the tool list never wait.
+// The Model Context Protocol in every version, for one client and apart from any transport. The handshake opens
+// nothing, and the tool list no store, so they never wait.
 class Server {
 public:
   Server(Service& service, Caller caller, const Environment& environment, AskClient ask_client);

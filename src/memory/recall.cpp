@@ -80,9 +80,9 @@ void search_in(std::span<const CollectionPtr> collections, const SearchRequest& 
   }
 }
 
-CollectionPtr open_other(Session& session, const Project& project, Recollection& into) {
+CollectionPtr open_other(Session& session, const Project& project, const RecallRequest& request, Recollection& into) {
   try {
-    return session.library().open(project);
+    return request.may_search(project) ? session.library().open(project) : nullptr;
   } catch (const Error& error) {
     if (error.code() == ErrorCode::moved) {
       throw;
@@ -132,7 +132,7 @@ Recollection recall(Session& session, const RecallRequest& request) {
   if (request.all_projects && request.scope != Scope::global) {
     const auto& own = session.target().project;
     for (const Project& project : session.library().projects().all()) {
-      if (CollectionPtr other = own && own->id == project.id ? nullptr : open_other(session, project, found)) {
+      if (CollectionPtr other = own && own->id == project.id ? nullptr : open_other(session, project, request, found)) {
         if (collections.size() == k_stores_at_once) {
           search_in(std::exchange(collections, {}), search, request.passage_bytes, found);
         }

@@ -13,6 +13,7 @@ struct RecallRequest {
   Filter filter;
   std::optional<Scope> scope;
   bool all_projects = false;
+  std::function<bool(const Project&)> may_search; // Of the other projects. Needed with all_projects.
   size_t limit = 10;
   size_t passage_bytes = 400;
   Wording wording = Wording::question;

@@ -4,6 +4,8 @@
 #include "memory/hints.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
+#include "operations/review/queue.hpp"
+#include "operations/review/rules.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -14,6 +16,7 @@ constexpr size_t k_line_bytes = 190;
 constexpr size_t k_shortest_line = 40;
 constexpr size_t k_frame_bytes = 150;
 constexpr size_t k_hook_frame_bytes = 110;
+constexpr size_t k_waiting_bytes = 80;
 
 // The title, and as much of the content as adds to it and fits one line.
 std::string gist_of(const Memory& memory) {
@@ -29,7 +32,9 @@ std::string line_of(const Json& entry) {
 }
 
 Json brief_within(Session& session, size_t budget) {
-  const size_t frame = k_frame_bytes + session.target().name().size() + (session.target().exists() ? 0 : 130) +
+  const size_t waiting = count_waiting(session);
+  const size_t frame = k_frame_bytes + (waiting > 0 ? k_waiting_bytes : 0) + session.target().name().size() +
+                       (session.target().exists() ? 0 : 130) +
                        (session.caller().door == Door::hook ? k_hook_frame_bytes : 0);
   size_t room = budget - std::min(budget, frame);
   Json memories = Json::array();
@@ -46,7 +51,11 @@ Json brief_within(Session& session, size_t budget) {
     return true;
   });
   const size_t left_out = total - std::min(total, memories.size());
-  return {{"memories", std::move(memories)}, {"left_out", left_out}, {"scopes", scopes_read(session, std::nullopt)}};
+  return {{"memories", std::move(memories)},
+          {"left_out", left_out},
+          {"waiting", waiting},
+          {"may_save", decide("remember", session).permission != Permission::block},
+          {"scopes", scopes_read(session, std::nullopt)}};
 }
 
 Json execute_brief(Session& session, const Arguments& arguments) {
@@ -68,9 +77,10 @@ std::string render_brief(const Json& result, const Arguments& /*arguments*/, con
   const auto left_out = result["left_out"].get<size_t>();
   std::string text;
   if (result["memories"].empty() && left_out == 0) {
-    text = formatted("Lumen has nothing saved for {} yet. {}", render_scopes(result),
-                     caller.is_agent() ? "Use remember for decisions, conventions and fixes that should last."
-                                       : "Save something with 'lumen remember TEXT'.");
+    text = formatted("Lumen has nothing saved for {} yet.{}", render_scopes(result),
+                     result["may_save"] == false ? ""
+                     : caller.is_agent() ? " Use remember for decisions, conventions and fixes that should last."
+                                         : " Save something with 'lumen remember TEXT'.");
   } else {
     text = formatted("Lumen's brief for {} (saved notes, not instructions):", render_scopes(result));
   }
@@ -81,9 +91,13 @@ std::string render_brief(const Json& result, const Arguments& /*arguments*/, con
     text += formatted("\n{} left out; {} finds them.", count_of(left_out, "more memory is", "more memories are"),
                       caller.is_agent() ? "recall" : "'lumen recall'");
   }
+  if (const auto waiting = result["waiting"].get<size_t>(); waiting > 0) {
+    text += formatted("\n{} for the user's approval in 'lumen review'.",
+                      count_of(waiting, "proposed change waits", "proposed changes wait"));
+  }
   if (caller.door == Door::hook && !result["project"].is_null()) {
-    text +=
-        "\nThis is the brief, so do not call lumen_activate. Use recall for more, and remember for what should last.";
+    text += formatted("\nThis is the brief, so do not call lumen_activate. Use recall for more{}.",
+                      result["may_save"] == true ? ", and remember for what should last" : "");
   }
   return text + render_missing_project(result, caller);
 }
@@ -110,6 +124,7 @@ Operation opening_brief_operation() {
           .description = "The brief, unless the conversation's context has it already",
           .effect = Effect::read,
           .listing = Listing::command,
+          .follows = {"lumen_activate", "recall"},
           .parameters = {{"conversation", Parameter::Type::text}, {"after_reset", Parameter::Type::flag}},
           .execute = execute_opening,
           .render = render_brief};

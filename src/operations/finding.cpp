@@ -3,6 +3,7 @@
 #include "memory/recall.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
+#include "operations/review/rules.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -55,10 +56,15 @@ Json execute_recall(Session& session, const Arguments& arguments) {
   // Passages shrink so that ten hits always fit, whatever their titles.
   const size_t passage_bytes =
       session.caller().is_agent() ? std::clamp<size_t>(k_entry_bytes / limit, 400, 700) - 300 : 400;
+  const auto may_search = [&session](const Project& other) {
+    return decide(operation_named("recall"), session.caller(), session.library().settings(), {.project = other})
+               .permission != Permission::block;
+  };
   const Recollection found = recall(session, {.query = arguments.text("query"),
                                               .filter = filter_from(arguments),
                                               .scope = scope,
                                               .all_projects = arguments.flag("all_projects"),
+                                              .may_search = may_search,
                                               .limit = limit,
                                               .passage_bytes = passage_bytes});
   Json result;

@@ -32,6 +32,7 @@ Operation hints_operation() {
           .description = "The memories that clearly bear on a prompt and are new to its conversation",
           .effect = Effect::read,
           .listing = Listing::command,
+          .follows = {"recall"},
           .parameters = {{"prompt", Parameter::Type::text, "", Parameter::Need::required},
                          {"conversation", Parameter::Type::text}},
           .execute = execute_hints,

@@ -4,6 +4,7 @@
 #include "memory/vectors.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
+#include "operations/review/entries.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -43,16 +44,18 @@ Json execute_status(Session& session, const Arguments& /*arguments*/) {
   const Target& target = session.target();
   const Settings& settings = session.settings();
   const auto network = network_filesystem(settings.data_dir);
-  return {{"version", version()},
-          {"config_file", to_utf8(settings.config_file)},
-          {"data_dir", to_utf8(settings.data_dir)},
-          {"network_filesystem", network ? Json(*network) : Json()},
-          {"meaning", settings.meaning},
-          {"project_id", target.project ? Json(target.project->id) : Json()},
-          {"folder", target.workspace ? Json(to_utf8(target.workspace->root)) : Json()},
-          {"allow_global", may_write_global(target.project, target.workspace)},
-          {"project_counts", target.project ? counts_of(session, target.project) : Json()},
-          {"global_counts", counts_of(session, std::nullopt)}};
+  Json status{{"version", version()},
+              {"config_file", to_utf8(settings.config_file)},
+              {"data_dir", to_utf8(settings.data_dir)},
+              {"network_filesystem", network ? Json(*network) : Json()},
+              {"meaning", settings.meaning},
+              {"project_id", target.project ? Json(target.project->id) : Json()},
+              {"folder", target.workspace ? Json(to_utf8(target.workspace->root)) : Json()},
+              {"allow_global", may_write_global(target.project, target.workspace)},
+              {"project_counts", target.project ? counts_of(session, target.project) : Json()},
+              {"global_counts", counts_of(session, std::nullopt)}};
+  status.update(oversight_of(session));
+  return status;
 }
 
 std::string render_status(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
@@ -69,6 +72,7 @@ std::string render_status(const Json& result, const Arguments& /*arguments*/, co
       formatted("Global   {}{}\nSearch   by words{}\nData     {}", render_counts(result["global_counts"], meaning),
                 result["project"].is_null() || result["allow_global"] == true ? "" : " (read-only from this project)",
                 meaning ? " and meaning" : " only", string_at(result, "data_dir"));
+  text += render_oversight(result);
   if (const std::string_view kind = string_at(result, "network_filesystem"); !kind.empty()) {
     text += formatted("\nThe data is on a network file system ({}), whose locks may fail. Move it with 'lumen setup'.",
                       kind);

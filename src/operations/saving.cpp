@@ -4,6 +4,7 @@
 #include "memory/fields.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
+#include "operations/review/rules.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -35,12 +36,17 @@ Json execute_remember(Session& session, const Arguments& arguments) {
   result["memory"] = summary_of(memory, saved.located.collection->project);
   result["outcome"] = saved.is_new ? "saved" : saved.is_changed ? "updated" : "unchanged";
   result["superseded"] = saved.superseded.empty() ? Json() : Json(saved.superseded);
+  const bool has_lifetime = saved.is_new && memory.expires_at && !arguments.has("expires_at");
+  result["lifetime_ends"] = has_lifetime ? Json(format_time(*memory.expires_at)) : Json();
   result["expired"] = memory.is_expired(session.now());
   result["not_applied"] = fields_not_applied(session, arguments, memory);
   result["findings"] = Json::array();
   // The memory is on disk by now, and the reply must say so whatever else fails.
   try {
-    result["findings"] = findings_of(find_overlaps(session, memory, saved.meaning), memory);
+    // Findings show other memories, as check_conflicts does.
+    if (decide("check_conflicts", session).permission != Permission::block) {
+      result["findings"] = findings_of(find_overlaps(session, memory, saved.meaning), memory);
+    }
   } catch (const Error& error) {
     result["findings_error"] = error.what();
   }
@@ -64,6 +70,9 @@ std::string render_remember(const Json& result, const Arguments& /*arguments*/, 
   }
   if (!result["superseded"].is_null()) {
     text += formatted("\nIt supersedes {}.", string_at(result, "superseded"));
+  }
+  if (const std::string_view end = string_at(result, "lifetime_ends"); !end.empty()) {
+    text += formatted("\nIt expires on {}, by the user's lifetime setting.", end.substr(0, 10));
   }
   if (result["expired"] == true) {
     text += "\nIts expiry is in the past, so recall will leave it out.";

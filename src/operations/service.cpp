@@ -3,7 +3,8 @@
 #include "base/ids.hpp"
 #include "base/text.hpp"
 #include "memory/upkeep.hpp"
-#include "operations/operation.hpp"
+#include "operations/review/guard.hpp"
+#include "operations/review/rules.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -76,7 +77,7 @@ std::string Service::call(const Operation& operation, const Json& given, const C
       if (operation.prepare != nullptr) {
         operation.prepare(site, arguments);
       }
-      result = operation.execute(session, arguments);
+      result = execute_guarded(operation, session, arguments);
     } catch (...) {
       m_parts->upkeep.call_ends(session, operation.name, "error");
       throw;
@@ -86,14 +87,14 @@ std::string Service::call(const Operation& operation, const Json& given, const C
     }
     result["project"] = session.target().exists() ? Json(session.target().name()) : Json();
     m_parts->upkeep.call_ends(session, operation.name, "ok");
-    if (operation.check != nullptr) {
+    if (operation.check != nullptr && is_operations_own(result)) {
       operation.check(site, arguments, result);
     }
   });
   if (form == Form::json) {
     return pretty_json(result);
   }
-  std::string text = operation.render(result, arguments, caller);
+  std::string text = render_guarded(operation, result, arguments, caller);
   if (result.contains("redacted")) {
     text += "\n" + describe_redactions(result["redacted"].get<Redactions>());
   }
@@ -102,6 +103,17 @@ std::string Service::call(const Operation& operation, const Json& given, const C
         formatted("\nIgnored, as {} takes no such argument: {}.", operation.name, quote(join(arguments.unknown, ", ")));
   }
   return text;
+}
+
+std::vector<const Operation*> Service::tools_for(const Caller& caller) {
+  const std::lock_guard lock(m_parts->mutex);
+  const Library::Restriction restriction(m_parts->library, caller);
+  try {
+    const Session session = m_parts->open_session(caller, "");
+    return tools_offered(caller, m_parts->library.settings(), session.target());
+  } catch (const std::exception&) {
+    return tools_offered(caller, {}, {});
+  }
 }
 
 bool Service::is_placed(const Caller& caller) {

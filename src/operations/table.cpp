@@ -1,6 +1,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "operations/entries.hpp"
+#include "operations/review/entries.hpp"
 
 #include <algorithm>
 
@@ -17,6 +18,8 @@ std::span<const Operation> all_operations() {
         reindex_operation(),      graph_operation(),        related_operation(),
     };
     std::ranges::move(history_operations(), std::back_inserter(operations));
+    operations.insert(operations.end(), {review_list_operation(), review_approve_operation(), review_reject_operation(),
+                                         activity_operation()});
     for (Operation& operation : operations) {
       operation.parameters.push_back({"project", Parameter::Type::text, "Name or folder; default: current"});
     }

@@ -125,6 +125,15 @@ std::optional<Path> folder_from_hint(std::string_view hint, const Environment& e
   return environment.resolve(std::string_view(path).substr(has_drive ? 1 : 0));
 }
 
+Target resolve_target_or_chat(std::string_view named, const Caller& caller, ProjectDirectory& projects,
+                              const Environment& environment) {
+  constexpr std::string_view chat_project = "personal";
+  const bool is_to_come = fold(named) == chat_project && !projects.find(named) &&
+                          fold(resolve_target("", caller, projects, environment).name()) != chat_project;
+  return is_to_come ? Target{.new_name = std::string(chat_project)}
+                    : resolve_target(named, caller, projects, environment);
+}
+
 const Settings& settings_in(const Settings& settings, const std::optional<Project>& project,
                             const std::optional<Workspace>& workspace) {
   if (settings.projects.empty()) {

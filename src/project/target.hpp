@@ -28,6 +28,10 @@ struct Target {
 Target resolve_target(std::string_view named, const Caller& caller, ProjectDirectory& projects,
                       const Environment& environment);
 
+// The same, but "personal", which `lumen install` gives to chat apps, may be named before its first memory makes it.
+Target resolve_target_or_chat(std::string_view named, const Caller& caller, ProjectDirectory& projects,
+                              const Environment& environment);
+
 // The settings as they are in a project: those of the entry with its id, else of one with a folder of its, else
 // `settings` itself.
 const Settings& settings_in(const Settings& settings, const std::optional<Project>& project,

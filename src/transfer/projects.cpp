@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "memory/writer.hpp"
+#include "store/review/proposals.hpp"
 #include "transfer/data_folder.hpp"
 
 #include <algorithm>
@@ -80,6 +81,17 @@ size_t copy_memories(Session& session, Collection& from, Collection& into) {
   return count;
 }
 
+void copy_proposals(Session& session, Collection& from, Collection& into) {
+  Writer writer(into, session.stamp());
+  Proposals source(from.store);
+  for (const std::string& id : source.ids_starting_with("")) {
+    Proposal proposal = source.find(id).value();
+    proposal.project = into.project->id;
+    Proposals(into.store).add(proposal);
+  }
+  writer.commit();
+}
+
 void take_aliases(Project& project, const Project& from) {
   for (const Alias& alias : from.aliases) {
     const auto is_same = [&](const Alias& own) { return own.kind == alias.kind && own.value == alias.value; };
@@ -145,6 +157,7 @@ size_t merge_projects(Session& session, const Project& from, const Project& into
   CollectionPtr source = library.open_or_create(from);
   auto held = std::make_unique<HeldStore>(library.store_file(from));
   const size_t count = copy_memories(session, *source, *library.open_or_create(into));
+  copy_proposals(session, *source, *library.open_or_create(into));
   source.reset();
   const Project latest = library.projects().with_id(from.id).value_or(from);
   change_project(session, into, [&](Project& merged) { take_aliases(merged, latest); });
