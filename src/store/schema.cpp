@@ -115,6 +115,49 @@ CREATE TABLE proposals (
   arguments     TEXT NOT NULL     -- JSON: what approval runs the operation with
 ) STRICT;
 
+-- Persona files and skills.
+CREATE TABLE documents (
+  kind          TEXT NOT NULL CHECK (kind = 'persona' OR kind = 'skill'),
+  key           TEXT NOT NULL,    -- the folded name
+  revision      INTEGER NOT NULL, -- the latest
+  PRIMARY KEY (kind, key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE document_revisions (
+  number        INTEGER PRIMARY KEY,
+  kind          TEXT NOT NULL,
+  key           TEXT NOT NULL,
+  revision      INTEGER NOT NULL,
+  name          TEXT NOT NULL,
+  removed       INTEGER NOT NULL,
+  changed_at    INTEGER NOT NULL,
+  change_set    TEXT NOT NULL,
+  client        TEXT NOT NULL,
+  door          TEXT NOT NULL,
+  branch        TEXT NOT NULL,
+  git_commit    TEXT NOT NULL,
+  run           TEXT NOT NULL,
+  fingerprint   TEXT NOT NULL,
+  manual        INTEGER NOT NULL,
+  description   TEXT NOT NULL,
+  content       TEXT NOT NULL,
+  UNIQUE (kind, key, revision)
+) STRICT;
+
+CREATE TABLE document_files (
+  revision      INTEGER NOT NULL, -- a number of document_revisions
+  path          TEXT NOT NULL,
+  executable    INTEGER NOT NULL,
+  blob          INTEGER NOT NULL,
+  PRIMARY KEY (revision, path)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE document_blobs (
+  number        INTEGER PRIMARY KEY,
+  hash          INTEGER NOT NULL,
+  bytes         BLOB NOT NULL
+) STRICT;
+
 CREATE TABLE usage (
   row           INTEGER PRIMARY KEY,
   access_count  INTEGER NOT NULL,

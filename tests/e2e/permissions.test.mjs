@@ -142,7 +142,8 @@ test('what may not be read comes through no hook and no finding', async (t) => {
     assert.deepEqual([status, stdout, stderr], [0, '', '']);
   }
   const server = await world.serve();
-  const saveWith = (count) => server.call('remember', { content: `Invoices are queued in Redis, at most ${count} at a time` });
+  const saveWith = (count) =>
+    server.call('remember', { content: `Invoices are queued in Redis, at most ${count} at a time` });
   assert.ok((await saveWith(20)).includes(id));
   world.ok(['config', 'set', 'permissions.read', 'block']);
   assert.ok(!(await saveWith(30)).includes(id));
@@ -180,7 +181,9 @@ test("a project's settings are its own, and follow it through a move and a remov
   const world = new World(t, WORDS_ONLY);
   world.ok(['config', 'set', 'briefTokens', '600']);
   assert.match(world.ok(['config', 'set', 'briefTokens', '200', ...HERE]), /200 in project shop/);
-  world.load(Array.from({ length: 40 }, (_, n) => ({ content: `Service ${n} listens on port ${8000 + n} in staging` })));
+  world.load(
+    Array.from({ length: 40 }, (_, n) => ({ content: `Service ${n} listens on port ${8000 + n} in staging` })),
+  );
   const tokens = (cwd) => world.ok(['config', 'get', 'briefTokens', ...HERE], { cwd });
   assert.deepEqual([tokens('shop'), tokens(world.repo('blog'))], ['200\n', '600\n']);
   assert.equal(world.ok(['brief']), world.ok(['brief', '--max-tokens', '200']));

@@ -33,7 +33,10 @@ test('a proposal leaves recall untouched until a person approves it', async (t) 
   const approved = world.ok(['review', 'approve', proposal.slice(0, 6)]);
   assert.match(approved, new RegExp(`^Approved ${proposal}. Saved .*\nconflict \\[${id}\\]`));
   const saved = world.memory(idOf(approved));
-  assert.deepEqual([saved.category, saved.folder, saved.expires_at.slice(0, 10)], ['decision', 'packages/api', '2099-01-01']);
+  assert.deepEqual(
+    [saved.category, saved.folder, saved.expires_at.slice(0, 10)],
+    ['decision', 'packages/api', '2099-01-01'],
+  );
   assert.deepEqual([saved.history[0].client, saved.history[0].door], ['some-agent', 'review']);
   assert.ok(hitsOf(await server.call('recall', { query: 'uploads 50' })).includes(saved.id));
   assert.doesNotMatch(await server.call('lumen_activate'), /waits/);
@@ -95,10 +98,15 @@ test('a proposal whose base has changed is refused, and can be rejected', async 
 
 test('of several approvals at once, one is applied', async (t) => {
   const { world, id, propose } = await asking(t);
-  const rivals = [await propose('update_memory', { id, append: 'A' }), await propose('update_memory', { id, append: 'B' })];
+  const rivals = [
+    await propose('update_memory', { id, append: 'A' }),
+    await propose('update_memory', { id, append: 'B' }),
+  ];
   const approve = (proposal) =>
     new Promise((resolve) => {
-      execFile(BINARY, ['review', 'approve', proposal], { env: world.env, cwd: world.home }, (error) => resolve(!error));
+      execFile(BINARY, ['review', 'approve', proposal], { env: world.env, cwd: world.home }, (error) =>
+        resolve(!error),
+      );
     });
   const succeeded = await Promise.all([...rivals, ...rivals, ...rivals].map(approve));
   assert.equal(succeeded.filter(Boolean).length, 1);
@@ -112,7 +120,10 @@ test('no tool can approve, and what is invalid or changes nothing is not queued'
   assert.match(await server.call('remember', { content: 'Uploads are limited to 10 MB' }), /Already saved/);
   const proposal = await propose('forget', { id });
   for (const name of ['review_approve', 'review_reject', 'review_list']) {
-    assert.match((await server.request('tools/call', { name, arguments: { id: proposal } })).error.message, /unknown tool/);
+    assert.match(
+      (await server.request('tools/call', { name, arguments: { id: proposal } })).error.message,
+      /unknown tool/,
+    );
   }
   assert.equal(waiting(world).length, 1);
 });

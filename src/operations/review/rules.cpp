@@ -10,7 +10,8 @@ namespace {
 
 using RuleSource = Ruling::Source;
 
-constexpr std::array<std::string_view, 9> k_source_names{"person", "default", "config", "project", ".lumen.json", "client", "read-only", "command", "paused"};
+constexpr std::array<std::string_view, 9> k_source_names{"person", "default",   "config",  "project", ".lumen.json",
+                                                         "client", "read-only", "command", "paused"};
 
 // All that sets rules in one project.
 struct RuleBook {
@@ -95,7 +96,8 @@ std::optional<Ruling> pause_in(const RuleBook& book) {
 std::optional<Ruling> ruling_of_client(const Caller& caller, std::string_view tool) {
   const bool blocks = caller.remote && std::ranges::count(caller.remote->blocked_tools, tool) > 0;
   const bool asks = caller.remote && std::ranges::count(caller.remote->asked_tools, tool) > 0;
-  return blocks || asks ? std::optional(Ruling{blocks ? Permission::block : Permission::ask, RuleSource::client, std::string(tool)})
+  return blocks || asks ? std::optional(Ruling{blocks ? Permission::block : Permission::ask, RuleSource::client,
+                                               std::string(tool)})
                         : std::nullopt;
 }
 
@@ -114,7 +116,7 @@ std::string Ruling::rule() const {
 std::string Ruling::origin() const {
   return source == Source::usual        ? "its default"
          : source == Source::config     ? formatted("permissions.{} in the user's config", key)
-         : source == Source::client ? formatted("the connected client's own rule for {}", key)
+         : source == Source::client     ? formatted("the connected client's own rule for {}", key)
          : source == Source::repository ? formatted("permissions.{} in the .lumen.json of project {}", key, project)
                                         : formatted("permissions.{} in the user's config for project {}", key, project);
 }
