@@ -25,6 +25,11 @@ async function spread(world) {
   world.load(filler(300));
   await server.call('update_memory', { id, content: SECOND, scope: 'global' });
   await server.call('update_memory', { id, scope: 'project' });
+  world.ok(['config', 'set', 'permissions.write', 'ask']);
+  await server.call('update_memory', { id, append: `${MARK}charlie`, scope: 'global' });
+  await server.call('remember', { content: `As noted: ${FIRST}` });
+  assert.equal(world.json(['review', 'list']).proposals.length, 2);
+  world.ok(['config', 'unset', 'permissions.write']);
   assert.equal(hitsOf(await server.call('recall', { query: `${MARK}bravo` }))[0], id);
   await eventually(() => filesHolding(dataFolder(world), id).some((file) => file.startsWith('activity')));
   return { id, server };

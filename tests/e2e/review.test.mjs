@@ -162,6 +162,17 @@ test('a proposal is redacted before it is stored, also a secret that only the te
   assert.match(world.memory(id).content, /app:.*redacted.*@db/i);
 });
 
+test('a proposal cannot drive the terminal of whoever reviews it', async (t) => {
+  const { world, propose } = await asking(t);
+  await propose('remember', {
+    content: 'Harmful\r\u001b[2KHarmless\nq_000000000000  forget',
+    title: '\u001b[8mHidden',
+  });
+  const listed = world.ok(['review', 'list']);
+  assert.ok(!listed.includes('\u001b') && !listed.includes('\r'));
+  assert.equal(listed.match(/^q_/gm).length, 1);
+});
+
 test('the queue is bounded, and a long diff says what it leaves out', async (t) => {
   const { world, server, propose } = await asking(t);
   const content = Array.from({ length: 100 }, (_, n) => `Step ${n}`).join('\n');

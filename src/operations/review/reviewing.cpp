@@ -1,5 +1,6 @@
 // review_list, review_approve and review_reject, which are commands and no tools.
 #include "base/text.hpp"
+#include "operations/replies.hpp"
 #include "operations/review/entries.hpp"
 #include "operations/review/queue.hpp"
 
@@ -110,7 +111,8 @@ std::string render_proposal(const Json& proposal, size_t lines) {
     const std::string_view title = string_at(change, "title");
     text += formatted("\n  {}{}{}{}{}", string_at(change, "action"), subject.empty() ? "" : " ", subject,
                       title.empty() ? "" : ": ", title);
-    const std::vector<std::string_view> diff = split(string_at(change, "diff"), '\n');
+    const std::string visible = made_harmless(string_at(change, "diff"));
+    const std::vector<std::string_view> diff = split(visible, '\n');
     const size_t total = diff.size() - 1;
     for (const std::string_view line : std::span(diff).first(std::min(total, lines))) {
       text += formatted("\n    {}", line);

@@ -2,6 +2,8 @@
 // and a step in tests/e2e/erase.test.mjs.
 #include "store/history/holders.hpp"
 
+#include "store/documents/documents.hpp"
+
 #include <array>
 
 namespace lumen {
@@ -16,6 +18,14 @@ std::span<const Holder> all_holders() {
              .ids = "changes || arguments",
              .text = "concat_ws(char(10), changes, arguments, folder, client, branch)",
              .may_quote = true},
+      Holder{.one = "revision of a persona file or skill",
+             .many = "revisions of persona files or skills",
+             .table = "document_revisions",
+             .text = "concat_ws(char(10), name, description, content, client, branch, (SELECT group_concat(path || "
+                     "char(10) || bytes, char(10)) FROM document_files AS file JOIN document_blobs AS stored ON "
+                     "file.blob = stored.number WHERE file.revision = document_revisions.number))",
+             .may_quote = true,
+             .afterwards = drop_unused_document_parts},
       Holder{.table = "searches", .text = "answer"},
   };
   return holders;
