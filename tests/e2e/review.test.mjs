@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import test from 'node:test';
+import { addToken, HttpServer } from './support/http.mjs';
 import { BINARY, hitsOf, ID, idOf, WORDS_ONLY, World } from './support/world.mjs';
 
 const proposalOf = (reply) => reply.match(/q_[0-9a-z]{12}/)[0];
@@ -182,4 +183,33 @@ test('the queue is bounded, and a long diff says what it leaves out', async (t) 
   await Promise.all(Array.from({ length: 499 }, (_, n) => propose('remember', { content: `Note ${n}` })));
   assert.match(await server.refused('remember', { content: 'One more' }), /500 changes wait/);
   assert.equal(await propose('remember', { content }), long);
+});
+
+test('the rules bind tokens on every route, and only an owner decides', async (t) => {
+  const { world, id } = await asking(t);
+  world.ok(['config', 'set', 'permissions.forget', 'block']);
+  const laptop = { token: addToken(world, 'laptop') };
+  const http = await HttpServer.start(world);
+  const note = (content) => ({ project: 'shop', category: 'note', title: content, content });
+  const proposals = [];
+  for (const [who, options] of Object.entries({ laptop, owner: {} })) {
+    const rest = await http.post('/v1/remember', note(`By REST, from ${who}`), options);
+    assert.equal(rest.status, 202);
+    proposals.push(
+      rest.json.memory.id,
+      (await http.run('remember', note(`By operation, from ${who}`), options)).proposed.id,
+      proposalOf((await http.tool('remember', note(`By MCP, from ${who}`), options)).text),
+    );
+    assert.match((await http.post('/v1/operations/forget', { id, project: 'shop' }, options)).text, /is blocked/);
+    const { tools } = (await http.mcp('tools/list', {}, options)).json.result;
+    assert.ok(tools.length > 0 && !tools.some(({ name }) => name === 'forget'));
+  }
+  for (const operation of ['review_list', 'review_approve', 'review_reject']) {
+    assert.equal((await http.post(`/v1/operations/${operation}`, { id: proposals[0] }, laptop)).status, 403);
+    assert.match((await http.mcp('tools/call', { name: operation, arguments: {} })).text, /unknown tool/);
+  }
+  assert.deepEqual(world.listed(), [id]);
+  assert.equal((await http.run('review_list', {})).proposals.length, proposals.length);
+  const { result } = await http.run('review_approve', { id: proposals[0] });
+  assert.equal(world.memory(result.id).history[0].client, 'token/laptop');
 });
