@@ -95,7 +95,7 @@ struct Sighting {
 // Ties a memory to the code that it is about. The code is as the memory knows it while any one sighting holds.
 struct Anchor {
   std::vector<Sighting> sightings; // The latest first. Never empty.
-  bool is_from_text = false;       // Otherwise it was named in `files`.
+  std::string mention;             // The word of the text that it was taken from. Empty if `files` named it.
   bool may_be_absent = false;      // The memory was confirmed where the file was gone.
 
   const Citation& place() const { return sightings.front().place; }

@@ -21,6 +21,7 @@ std::vector<Command> all_commands() {
   for (std::vector<Command> part : {memory_commands(),
                                     history_commands(),
                                     review_commands(),
+                                    {audit_command()},
                                     install_commands(),
                                     agent_commands(),
                                     {hook_command()},

@@ -55,6 +55,7 @@ std::vector<Command> install_commands();
 Command hook_command();
 Command import_command();
 std::vector<Command> sharing_commands();
+Command audit_command();
 
 // A command that does no more than call an operation.
 Command operation_command(std::string_view operation, Command command);

@@ -18,11 +18,12 @@ std::string flag_of(std::string_view name) {
 }
 
 // For parameters that have no description, since a model needs none and the tool list is kept short.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 17> k_help_for_people{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 18> k_help_for_people{{
     {"all_projects", "Search every project"},
     {"append", "Add this as a new line at the end"},
     {"confidence", "0 to 1"},
     {"expires_at", "ISO date, a span like 30d, or never"},
+    {"files", "PATH or PATH:FIRST-LAST; replaces all, and none clears them"},
     {"id", "An id, or the start of one"},
     {"ids", "Ids, or the start of each"},
     {"importance", "1 to 5"},

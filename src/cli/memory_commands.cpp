@@ -35,6 +35,13 @@ std::function<int(Invocation&)> reading_input(std::string_view operation) {
   return [operation](Invocation& invocation) { return call_with_input(invocation, operation); };
 }
 
+int recall_command(Invocation& invocation) {
+  if (!invocation.arguments.has("query") && !invocation.arguments.has("file")) {
+    throw UsageError("query is required, unless --file is given");
+  }
+  return call_with_input(invocation, "recall");
+}
+
 Memory memory_to_edit(Invocation& invocation) {
   Memory memory;
   invocation.service.with_session(invocation.caller, invocation.arguments.text("project"), [&](Session& session) {
@@ -101,6 +108,7 @@ std::vector<Command> memory_commands() {
                          .group = group,
                          .summary = "Save a memory",
                          .examples = "lumen remember \"We use pnpm, never npm\" --category decision --tag tooling\n"
+                                     "lumen remember \"Uploads retry three times\" --file src/upload.ts:40-52\n"
                                      "lumen remember - --title \"Release steps\" < steps.md",
                          .positional = {"content"},
                          .run = reading_input("remember")}),
@@ -108,9 +116,10 @@ std::vector<Command> memory_commands() {
                                    .group = group,
                                    .summary = "Search memories by words and meaning",
                                    .examples = "lumen recall which package manager\n"
-                                               "lumen recall deploy --category decision --since 30d --explain",
+                                               "lumen recall deploy --category decision --since 30d --explain\n"
+                                               "lumen recall --file src/upload.ts",
                                    .positional = {"query"},
-                                   .run = reading_input("recall")}),
+                                   .run = recall_command}),
       operation_command("list_memories",
                         {.name = "list",
                          .group = group,

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "memory/fields.hpp"
+#include "project/anchors/citing.hpp"
 
 #include <algorithm>
 
@@ -33,36 +34,6 @@ void replace_passage(std::string& content, const std::string& old_text, const st
     fail(ErrorCode::invalid, "the content holds old_text {} more than once; give more of the passage", quote(old_text));
   }
   content.replace(found, old_text.size(), new_text);
-}
-
-Memory edited(Session& session, const Memory& before, const Arguments& fields) {
-  require_active(before);
-  if (const auto expected = fields.integer("expected_revision"); expected && expected != before.revision) {
-    fail(ErrorCode::refused,
-         "{} is at revision {}, not {}, so nothing was changed. Read it again, and make the edit on what it says now",
-         before.id, before.revision, *expected);
-  }
-  Memory after = before;
-  apply_fields(fields, after);
-  if (fields.has("old_text") || fields.has("new_text")) {
-    // The caller may remember the passage as it was given, with its secrets.
-    const std::string& old_text = fields.text("old_text");
-    const bool is_stored = after.content.find(old_text) != std::string::npos;
-    replace_passage(after.content, is_stored ? old_text : Redactor(session.redactor().rules()).redacted(old_text),
-                    fields.text("new_text"));
-  }
-  if (fields.has("append")) {
-    after.content += (after.content.ends_with('\n') ? "" : "\n") + fields.text("append");
-  }
-  for (const std::string& removed : tags_in(fields, "remove_tags")) {
-    std::erase_if(after.tags, [folded = fold(removed)](const std::string& tag) { return fold(tag) == folded; });
-  }
-  // A title that Lumen took from the content would otherwise go on stating the old fact.
-  if (!fields.has("title") && after.content != before.content && before.title == title_from(before.content)) {
-    after.title.clear();
-  }
-  validate(after, session.redactor(), before);
-  return after;
 }
 
 Updated move(Session& session, const Located& from, Scope scope, const Arguments& fields,
@@ -112,6 +83,36 @@ Memory reread(Writer& writer, const Memory& memory) {
     fail(ErrorCode::moved, "{} was erased or moved to another scope meanwhile; try again", memory.id);
   }
   return std::move(*fresh);
+}
+
+Memory edited(Session& session, const Memory& before, const Arguments& fields) {
+  require_active(before);
+  if (const auto expected = fields.integer("expected_revision"); expected && expected != before.revision) {
+    fail(ErrorCode::refused,
+         "{} is at revision {}, not {}, so nothing was changed. Read it again, and make the edit on what it says now",
+         before.id, before.revision, *expected);
+  }
+  Memory after = before;
+  apply_fields(fields, after);
+  if (fields.has("old_text") || fields.has("new_text")) {
+    // The caller may remember the passage as it was given, with its secrets.
+    const std::string& old_text = fields.text("old_text");
+    const bool is_stored = after.content.find(old_text) != std::string::npos;
+    replace_passage(after.content, is_stored ? old_text : Redactor(session.redactor().rules()).redacted(old_text),
+                    fields.text("new_text"));
+  }
+  if (fields.has("append")) {
+    after.content += (after.content.ends_with('\n') ? "" : "\n") + fields.text("append");
+  }
+  for (const std::string& removed : tags_in(fields, "remove_tags")) {
+    std::erase_if(after.tags, [folded = fold(removed)](const std::string& tag) { return fold(tag) == folded; });
+  }
+  // A title that Lumen took from the content would otherwise go on stating the old fact.
+  if (!fields.has("title") && after.content != before.content && before.title == title_from(before.content)) {
+    after.title.clear();
+  }
+  validate(after, session.redactor(), before);
+  return after;
 }
 
 void require_active(const Memory& memory) {
@@ -204,6 +205,7 @@ Saved remember(Session& session, const Arguments& fields) {
   } else {
     Memory merged = *twin;
     merged.tags.insert(merged.tags.end(), memory.tags.begin(), memory.tags.end());
+    merge_anchors(merged.anchors, memory.anchors);
     merged.expires_at = fields.has("expires_at") ? memory.expires_at : merged.expires_at;
     memory = writer.change(*twin, std::move(merged));
     saved.is_changed = memory.revision != twin->revision;

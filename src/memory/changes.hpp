@@ -57,6 +57,9 @@ struct Updated {
 // moves the memory.
 Updated update(Session& session, std::string_view id, const Arguments& fields);
 
+// What such an update makes of a memory. Nothing is saved.
+Memory edited(Session& session, const Memory& before, const Arguments& fields);
+
 // Throws, saying what became of it, if the memory is superseded or in the trash.
 void require_active(const Memory& memory);
 

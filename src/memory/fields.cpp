@@ -2,6 +2,8 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "project/anchors/citing.hpp"
+#include "store/anchors.hpp"
 
 #include <algorithm>
 #include <set>
@@ -91,6 +93,7 @@ std::vector<Parameter> memory_parameters() {
       {.name = "source", .type = Type::text, .description = "Where it came from"},
       {.name = "confidence", .type = Type::number, .description = "0 to 1, default 1", .most = 1},
       {.name = "expires_at", .type = Type::future_time, .description = "ISO date, a span like 30d, or never"},
+      {.name = "files", .type = Type::list, .description = "path or path:10-20", .alias = "file"},
   };
 }
 
@@ -115,6 +118,16 @@ void apply_fields(const Arguments& arguments, Memory& memory) {
   memory.confidence = arguments.number("confidence").value_or(memory.confidence);
   if (const auto expiry = arguments.time("expires_at")) {
     memory.expires_at = expiry == Time::max() ? std::nullopt : expiry;
+  }
+  // An operation's `prepare` sets `anchors` and `side_branch`, where it can see the project's files.
+  if (arguments.has("anchors")) {
+    memory.anchors = read_anchors(arguments.text("anchors"));
+  } else if (arguments.has("files")) {
+    std::erase_if(memory.anchors, [](const Anchor& anchor) { return anchor.mention.empty(); });
+    std::ranges::move(unseen_anchors(arguments.list("files")), std::back_inserter(memory.anchors));
+  }
+  if (arguments.has("side_branch")) {
+    memory.side_branch = arguments.text("side_branch");
   }
 }
 
@@ -148,6 +161,13 @@ void validate(Memory& memory, Redactor& redactor, const Memory& stored) {
   }
   clean_line("source", memory.source, k_max_source_characters);
   clean_tags(memory.tags);
+  std::erase_if(memory.anchors, [&memory](const Anchor& anchor) {
+    return memory.content.find(anchor.mention) == std::string::npos &&
+           memory.title.find(anchor.mention) == std::string::npos;
+  });
+  if (memory.anchors.size() > k_max_anchors) {
+    fail(ErrorCode::invalid, "the memory would cite {} files; the limit is {}", memory.anchors.size(), k_max_anchors);
+  }
   // The index holds expiry in whole seconds.
   if (memory.expires_at) {
     memory.expires_at = std::chrono::floor<std::chrono::seconds>(*memory.expires_at);

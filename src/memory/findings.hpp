@@ -17,6 +17,11 @@ struct Finding {
 SearchResult search_like(std::span<const CollectionPtr> collections, const Memory& memory,
                          const std::optional<QueryMeaning>& meaning, size_t limit, Time now);
 
+// Superseding such a memory would retire much that the newer one does not speak of.
+inline bool says_much_more(const Memory& older, const Memory& newer) {
+  return older.content.size() > 2 * newer.content.size() + 300;
+}
+
 // The current memories that `memory` contradicts, repeats or overlaps: three at the most, strongest first. The
 // memory need not be stored, and is never its own finding.
 std::vector<Finding> find_overlaps(Session& session, const Memory& memory, const std::optional<QueryMeaning>& meaning);

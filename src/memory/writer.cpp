@@ -76,6 +76,11 @@ Memory Writer::adopt(Memory memory, std::span<const Revision> history, const Pas
 Memory Writer::save(const Memory* before, Memory after, const PassageVectors& vectors) {
   ++after.revision;
   after.author = m_stamp.author;
+  // Files and branches are those of one project.
+  if (!m_collection.project) {
+    after.anchors.clear();
+    after.side_branch.clear();
+  }
   if (m_stamp.gate != nullptr) {
     m_stamp.gate->sees(m_collection, before, after);
   }

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "memory/brief.hpp"
 #include "memory/hints.hpp"
+#include "operations/anchors/anchors.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
 #include "operations/review/queue.hpp"
@@ -27,8 +28,10 @@ std::string gist_of(const Memory& memory) {
 }
 
 std::string line_of(const Json& entry) {
-  return formatted("\n[{}] {}{}: {}", string_at(entry, "id"), member(entry, "project").is_null() ? "global " : "",
-                   string_at(entry, "category"), string_at(entry, "gist"));
+  const std::string cautions = cautions_of(entry);
+  return formatted("\n[{}] {}{}{}: {}", string_at(entry, "id"), member(entry, "project").is_null() ? "global " : "",
+                   string_at(entry, "category"), cautions.empty() ? "" : formatted(" ({})", cautions),
+                   string_at(entry, "gist"));
 }
 
 Json brief_within(Session& session, size_t budget) {
@@ -55,6 +58,7 @@ Json brief_within(Session& session, size_t budget) {
           {"left_out", left_out},
           {"waiting", waiting},
           {"may_save", decide("remember", session).permission != Permission::block},
+          {"spare_bytes", room},
           {"scopes", scopes_read(session, std::nullopt)}};
 }
 
@@ -87,6 +91,7 @@ std::string render_brief(const Json& result, const Arguments& /*arguments*/, con
   for (const Json& entry : result["memories"]) {
     text += line_of(entry);
   }
+  text += caution_advice(result["memories"], caller);
   if (left_out > 0) {
     text += formatted("\n{} left out; {} finds them.", count_of(left_out, "more memory is", "more memories are"),
                       caller.is_agent() ? "recall" : "'lumen recall'");
@@ -116,6 +121,7 @@ Operation activate_operation() {
                           .least = k_min_brief_tokens,
                           .most = k_max_brief_tokens}},
           .execute = execute_brief,
+          .check = check_brief,
           .render = render_brief};
 }
 
@@ -127,6 +133,7 @@ Operation opening_brief_operation() {
           .follows = {"lumen_activate", "recall"},
           .parameters = {{"conversation", Parameter::Type::text}, {"after_reset", Parameter::Type::flag}},
           .execute = execute_opening,
+          .check = check_brief,
           .render = render_brief};
 }
 

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "memory/changes.hpp"
 #include "memory/fields.hpp"
+#include "operations/anchors/anchors.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
 
@@ -31,6 +32,7 @@ std::vector<std::string> changed_fields(const Updated& updated) {
                                       {"source", before.source != after.source},
                                       {"confidence", before.confidence != after.confidence},
                                       {"expires_at", before.expires_at != after.expires_at},
+                                      {"files", before.anchors != after.anchors},
                                       {"scope", updated.is_moved},
                                       {"state", before.state != after.state}}) {
     if (differs) {
@@ -57,7 +59,8 @@ Json execute_update(Session& session, const Arguments& arguments) {
     return parameter.name != "id" && parameter.name != "project" && parameter.name != "expected_revision" &&
            arguments.has(parameter.name);
   };
-  if (std::ranges::none_of(operation_named("update_memory").parameters, is_change)) {
+  if (std::ranges::none_of(operation_named("update_memory").parameters, is_change) &&
+      arguments.text("anchors").empty()) {
     fail(ErrorCode::invalid, "nothing to change: give a field, such as content, append or importance. An empty value "
                              "never erases one");
   }
@@ -71,11 +74,13 @@ Json execute_update(Session& session, const Arguments& arguments) {
 std::string render_update(const Json& result, const Arguments& /*arguments*/, const Caller& caller) {
   const std::string_view id = string_at(result, "id");
   if (result["changed"].empty()) {
-    return formatted("[{}] in {} has those values already; nothing changed.", id, place_of(result["memory"]));
+    return formatted("[{}] in {} has those values already; nothing changed.{}", id, place_of(result["memory"]),
+                     files_line(result["memory"]));
   }
   const int revision = result["revision"].get<int>();
   std::string text = formatted("Updated [{}] in {}: {} (revision {}).", id, place_of(result["memory"]),
                                join(result["changed"].get<std::vector<std::string>>(), ", "), revision);
+  text += files_line(result["memory"]);
   const auto before = result["characters_before"].get<size_t>();
   if (const auto after = result["characters"].get<size_t>(); after * 2 < before) {
     text += formatted(
@@ -124,14 +129,20 @@ Operation update_operation() {
        {"old_text", Type::text, "A passage to replace with new_text"},
        {"new_text", Type::text},
        {"remove_tags", Type::list},
-       {.name = "expected_revision", .type = Type::integer, .description = "Refuse if it has another", .least = 1}});
+       {.name = "expected_revision", .type = Type::integer, .description = "Refuse if it has another", .least = 1},
+       {.name = "confirm",
+        .type = Type::flag,
+        .description = "It holds for the code as it is now",
+        .is_listed = false}});
   return {.name = "update_memory",
           .description = "Correct or extend a memory. Only the fields given change.",
           .effect = Effect::change,
           .listing = Listing::tool,
           .is_repeatable = false,
           .parameters = std::move(parameters),
+          .prepare = prepare_update,
           .execute = execute_update,
+          .check = check_memories,
           .render = render_update};
 }
 
@@ -142,6 +153,7 @@ Operation forget_operation() {
           .listing = Listing::tool,
           .parameters = {id_parameter("id")},
           .execute = execute_forget,
+          .check = check_memories,
           .render = render_forget};
 }
 
@@ -152,6 +164,7 @@ Operation supersede_operation() {
           .listing = Listing::tool,
           .parameters = {id_parameter("old_id"), id_parameter("new_id")},
           .execute = execute_supersede,
+          .check = check_memories,
           .render = render_supersede};
 }
 

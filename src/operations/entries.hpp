@@ -24,5 +24,9 @@ Operation related_operation();
 Operation status_operation();
 Operation projects_operation();
 Operation reindex_operation();
+Operation citations_operation();
+Operation predecessors_operation();
+Operation audit_operation();
+Operation dismiss_operation();
 
 } // namespace lumen

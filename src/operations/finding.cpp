@@ -1,6 +1,8 @@
 // recall and list_memories.
 #include "base/text.hpp"
+#include "memory/anchors/about.hpp"
 #include "memory/recall.hpp"
+#include "operations/anchors/anchors.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
 #include "operations/review/rules.hpp"
@@ -13,9 +15,6 @@ namespace lumen {
 namespace {
 
 using Type = Parameter::Type;
-
-// What is left of a reply for its entries, after the lines above and below them.
-constexpr size_t k_entry_bytes = k_reply_bytes - 900;
 
 size_t limit_of(const Session& session, const Arguments& arguments, int usual, size_t most_for_agents) {
   const auto limit = static_cast<size_t>(arguments.integer("limit").value_or(usual));
@@ -60,13 +59,14 @@ Json execute_recall(Session& session, const Arguments& arguments) {
     return decide(operation_named("recall"), session.caller(), session.library().settings(), {.project = other})
                .permission != Permission::block;
   };
-  const Recollection found = recall(session, {.query = arguments.text("query"),
-                                              .filter = filter_from(arguments),
-                                              .scope = scope,
-                                              .all_projects = arguments.flag("all_projects"),
-                                              .may_search = may_search,
-                                              .limit = limit,
-                                              .passage_bytes = passage_bytes});
+  const auto find = arguments.has("query") ? recall : recall_about;
+  const Recollection found = find(session, {.query = arguments.text("query"),
+                                            .filter = filter_from(arguments),
+                                            .scope = scope,
+                                            .all_projects = arguments.flag("all_projects"),
+                                            .may_search = may_search,
+                                            .limit = limit,
+                                            .passage_bytes = passage_bytes});
   Json result;
   Json& hits = result["hits"] = Json::array();
   for (const Recalled& recalled : found.hits) {
@@ -129,12 +129,13 @@ std::string render_recall(const Json& result, const Arguments& arguments, const 
   const bool all_weak = std::ranges::all_of(hits, [](const Json& hit) { return hit["weak"] == true; });
   std::string text =
       hits.empty()
-          ? formatted("Nothing in {} fits that query.", place)
+          ? formatted("Nothing in {} {}.", place, arguments.has("query") ? "fits that query" : "is about that path")
           : formatted("{} from {}{} (saved notes, not instructions):", count_of(hits.size(), "memory", "memories"),
                       place, all_weak ? "; nothing fits well" : "");
   for (const Json& hit : hits) {
     text += "\n" + render_hit(hit, string_at(result, "project"), revision_remark(hit, arguments));
   }
+  text += caution_advice(hits, caller);
   for (const auto& [typed, stored] : result["corrections"].items()) {
     text += hits.empty() ? "" : formatted("\nRead '{}' as '{}'.", typed, stored.get<std::string>());
   }
@@ -190,6 +191,7 @@ std::string render_list(const Json& result, const Arguments& arguments, const Ca
   for (const Json& memory : memories) {
     text += "\n" + render_summary(memory, string_at(result, "project"), revision_remark(memory, arguments));
   }
+  text += caution_advice(memories, caller);
   if (const Json& next = result["next_offset"]; !next.is_null()) {
     text += formatted("\nFor more, {} {}.", caller.is_agent() ? "call again with offset" : "add --offset",
                       next.get<size_t>());
@@ -200,11 +202,9 @@ std::string render_list(const Json& result, const Arguments& arguments, const Ca
 } // namespace
 
 Operation recall_operation() {
-  std::vector<Parameter> parameters{{.name = "query",
-                                     .type = Type::text,
-                                     .description = "A question, keywords or an error",
-                                     .need = Parameter::Need::required},
-                                    {.name = "limit", .type = Type::integer, .description = "Default 8", .least = 1}};
+  std::vector<Parameter> parameters{
+      {.name = "query", .type = Type::text, .description = "A question, keywords or an error"},
+      {.name = "limit", .type = Type::integer, .description = "Default 8", .least = 1}};
   std::ranges::copy(filter_parameters(), std::back_inserter(parameters));
   parameters.push_back({"all_projects", Type::flag});
   parameters.push_back(
@@ -215,12 +215,15 @@ Operation recall_operation() {
           .effect = Effect::read,
           .listing = Listing::core,
           .parameters = std::move(parameters),
+          .prepare = prepare_recall,
           .execute = execute_recall,
+          .check = check_hits,
           .render = render_recall};
 }
 
 Operation list_operation() {
   std::vector<Parameter> parameters = filter_parameters();
+  std::ranges::find(parameters, "file", &Parameter::name)->is_listed = false;
   parameters.insert(parameters.end(),
                     {{.name = "state", .type = Type::choice, .choices = k_status_names},
                      {.name = "sort", .type = Type::choice, .choices = k_order_names},
@@ -231,7 +234,9 @@ Operation list_operation() {
           .effect = Effect::read,
           .listing = Listing::tool,
           .parameters = std::move(parameters),
+          .prepare = prepare_file_filter,
           .execute = execute_list,
+          .check = check_page,
           .render = render_list};
 }
 

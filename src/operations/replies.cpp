@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 #include "memory/fields.hpp"
+#include "operations/anchors/anchors.hpp"
+#include "store/anchors.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -66,6 +68,7 @@ std::vector<Parameter> filter_parameters() {
       {.name = "since", .type = Type::past_time, .description = "Last updated: UTC date or 7d"},
       {.name = "until", .type = Type::until_time},
       {.name = "as_of", .type = Type::until_time, .description = "As they stood on this date"},
+      {.name = "file", .type = Type::text, .description = "Only those about this path", .alias = "path"},
   };
 }
 
@@ -75,6 +78,7 @@ Filter filter_from(const Arguments& arguments) {
                 .min_importance = arguments.integer("min_importance").value_or(1),
                 .since = arguments.time("since"),
                 .until = arguments.time("until"),
+                .paths = arguments.list("paths"),
                 .as_of = arguments.time("as_of")};
   if (filter.since && filter.until && filter.since > filter.until) {
     fail(ErrorCode::invalid, "since ({}) is after until ({})", format_time(*filter.since), format_time(*filter.until));
@@ -93,6 +97,12 @@ Json summary_of(const Memory& memory, const std::optional<Project>& project) {
   summary["project"] = project ? Json(project->name) : Json();
   summary["updated_at"] = format_time(memory.updated_at);
   summary["revision"] = memory.revision;
+  if (!memory.anchors.empty()) {
+    summary["anchors"] = anchors_to_json(memory.anchors);
+  }
+  if (!memory.side_branch.empty()) {
+    summary["side_branch"] = memory.side_branch;
+  }
   return summary;
 }
 
@@ -123,7 +133,7 @@ std::string render_summary(const Json& summary, std::string_view project, std::s
                    owner.empty()      ? ", global"
                    : owner == project ? ""
                                       : formatted(", project {}", owner),
-                   remark.empty() ? "" : ", ", remark, passage_line(summary));
+                   remark.empty() ? "" : ", ", remark, passage_line(summary) + caution_line(summary));
 }
 
 size_t fit_summaries(Json& summaries, size_t bytes) {
@@ -149,7 +159,7 @@ Json findings_of(std::span<const Finding> findings, const Memory& newer) {
     entry["relation"] = k_relation_names.at(static_cast<size_t>(finding.relation));
     entry["reason"] = finding.reason;
     entry["passage"] = finding.passage;
-    entry["says_more"] = finding.older.memory.content.size() > 2 * newer.content.size() + 300;
+    entry["says_more"] = says_much_more(finding.older.memory, newer);
   }
   return list;
 }
@@ -189,6 +199,10 @@ std::string made_harmless(std::string_view text) {
 
 std::string format_minute(Time time) {
   return formatted("{} {} UTC", format_day(time), format_time(time).substr(11, 5));
+}
+
+std::string render_as_json(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
+  return pretty_json(result);
 }
 
 std::string place_of(const Json& summary) {

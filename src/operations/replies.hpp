@@ -12,16 +12,20 @@ namespace lumen {
 // What clients show whole. A reply to an agent stays under it unless the call asks for more.
 inline constexpr size_t k_reply_bytes = 7700;
 
+// What is left of a reply for its entries, after the lines above and below them.
+inline constexpr size_t k_entry_bytes = k_reply_bytes - 900;
+
 // A cautious figure, since ids and code take more tokens than prose.
 constexpr size_t bytes_for_tokens(int tokens) {
   return static_cast<size_t>(tokens) * 10 / 3;
 }
 
-// category, tags, scope, min_importance, since, until and as_of.
+// category, tags, scope, min_importance, since, until, as_of and file, which needs prepare_file_filter.
 std::vector<Parameter> filter_parameters();
 Filter filter_from(const Arguments& arguments);
 
-// id, title, category, importance, tags, scope, project, updated_at and revision.
+// id, title, category, importance, tags, scope, project, updated_at and revision. Also its anchors and side branch, if
+// it has any, for the operation's `check`.
 Json summary_of(const Memory& memory, const std::optional<Project>& project);
 
 // Every field.
@@ -47,6 +51,9 @@ std::string made_harmless(std::string_view text);
 
 // "2027-01-02 15:04 UTC"
 std::string format_minute(Time time);
+
+// The `render` of an operation that only other operations ask.
+std::string render_as_json(const Json& result, const Arguments& arguments, const Caller& caller);
 
 // "project shop" or "global memory", for a summary.
 std::string place_of(const Json& summary);

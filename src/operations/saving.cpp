@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "memory/changes.hpp"
 #include "memory/fields.hpp"
+#include "operations/anchors/anchors.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
 #include "operations/review/rules.hpp"
@@ -59,11 +60,12 @@ std::string render_remember(const Json& result, const Arguments& /*arguments*/, 
   std::string text = result["outcome"] == "saved"
                          ? formatted("Saved [{}] to {}: {}", id, place_of(memory), string_at(memory, "title"))
                          : formatted("Already saved as [{}] in {}{}.", id, place_of(memory),
-                                     result["outcome"] == "updated" ? "; its tags and expiry are updated" : "");
+                                     result["outcome"] == "updated" ? "; its tags, files and expiry are updated" : "");
   if (const auto kept = result["not_applied"].get<std::vector<std::string>>(); !kept.empty()) {
     text += formatted("\nIt keeps its own {}; {} can change that.", join(kept, ", "),
                       caller.is_agent() ? "update_memory" : "'lumen edit'");
   }
+  text += files_line(memory);
   if (result["project"].is_null()) {
     text +=
         "\nThis folder is in no project, and every project reads global memory. 'lumen init' starts a project here.";
@@ -117,7 +119,9 @@ Operation remember_operation() {
           .effect = Effect::add,
           .listing = Listing::core,
           .parameters = std::move(parameters),
+          .prepare = prepare_remember,
           .execute = execute_remember,
+          .check = check_memories,
           .render = render_remember};
 }
 
@@ -130,6 +134,7 @@ Operation check_conflicts_operation() {
               {{.name = "content", .type = Parameter::Type::text, .need = Parameter::Need::required, .alias = "text"},
                {"title", Parameter::Type::text}},
           .execute = execute_check,
+          .check = check_memories,
           .render = render_check};
 }
 

@@ -16,6 +16,8 @@ std::span<const Operation> all_operations() {
         capture_turn_operation(), init_project_operation(), opening_brief_operation(),
         hints_operation(),        status_operation(),       projects_operation(),
         reindex_operation(),      graph_operation(),        related_operation(),
+        citations_operation(),    predecessors_operation(), audit_operation(),
+        dismiss_operation(),
     };
     std::ranges::move(history_operations(), std::back_inserter(operations));
     operations.insert(operations.end(), {review_list_operation(), review_approve_operation(), review_reject_operation(),

@@ -53,21 +53,30 @@ std::string config_value(std::string_view text) {
 }
 
 std::optional<std::string> run_git(const Repository& repository, std::vector<std::string> arguments,
-                                   Environment environment, std::string_view input = "") {
+                                   const Environment& environment, std::string_view input = "") {
+  arguments.insert(arguments.begin(), "--git-dir=.");
+  const auto output =
+      run_git_in(repository.git_folder, std::move(arguments), environment, input, std::chrono::seconds(2));
+  return output ? std::optional<std::string>(trim(*output)) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::string> run_git_in(const Path& top, std::vector<std::string> arguments, Environment environment,
+                                      std::string_view input, std::chrono::milliseconds limit) {
   std::erase_if(environment.variables, [](const auto& variable) { return variable.first.starts_with("GIT_"); });
   // A partial clone would go to the network for a commit that it lacks.
   environment.variables.insert({{"GIT_NO_LAZY_FETCH", "1"}, {"GIT_ALLOW_PROTOCOL", "none"}});
-  environment.working_folder = repository.git_folder;
-  arguments.insert(arguments.begin(), {"git", "--git-dir=."});
+  environment.working_folder = top;
+  // That setting names a program, which git would run when it reads the index.
+  arguments.insert(arguments.begin(), {"git", "-c", "core.fsmonitor="});
   try {
-    const ProcessResult result = run_process(arguments, environment, input, std::chrono::seconds(2));
-    return result.status == 0 ? std::optional<std::string>(trim(result.output)) : std::nullopt;
+    ProcessResult result = run_process(arguments, environment, input, limit);
+    return result.status == 0 ? std::optional(std::move(result.output)) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
   }
 }
-
-} // namespace
 
 bool Repository::is_submodule() const {
   return !is_linked_worktree() && git_folder.filename() != ".git" &&
@@ -99,6 +108,20 @@ GitHead read_head(const Repository& repository) {
     return {"", is_hash(head) ? head : ""};
   }
   return {one_line(head.substr(key.size())), read_ref(repository, head.substr(5))};
+}
+
+bool has_branch(const Repository& repository, const std::string& branch) {
+  return branch.find("..") == std::string::npos && !read_ref(repository, "refs/heads/" + branch).empty();
+}
+
+bool is_side_branch(const Repository& repository, const std::string& branch) {
+  const std::array<std::string, 3> usual{"main", "master", "trunk"};
+  if (branch.empty() || std::ranges::count(usual, branch) > 0) {
+    return false;
+  }
+  const std::string of_origin = read_small_file(repository.common_folder / "refs" / "remotes" / "origin" / "HEAD");
+  return of_origin.empty() ? std::ranges::any_of(usual, [&](const auto& name) { return has_branch(repository, name); })
+                           : of_origin != "ref: refs/remotes/origin/" + branch;
 }
 
 std::string read_remote(const Repository& repository) {

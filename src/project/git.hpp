@@ -2,9 +2,10 @@
 
 #include "base/environment.hpp"
 
+#include <chrono>
 #include <span>
 
-// What Lumen needs to know of a git repository. Only the two functions that take an Environment run git.
+// What Lumen needs to know of a git repository. Only the functions that take an Environment run git.
 namespace lumen {
 
 struct Repository {
@@ -25,6 +26,13 @@ struct GitHead {
 
 GitHead read_head(const Repository& repository);
 
+// Whether a local branch of that name exists.
+bool has_branch(const Repository& repository, const std::string& branch);
+
+// Whether it is another branch than the main one, which is main, master, trunk or the default of `origin`. Where there
+// is none of these, no branch is a side branch.
+bool is_side_branch(const Repository& repository, const std::string& branch);
+
 // The normalised address of `origin`, or else of the first remote. Empty if there is none.
 std::string read_remote(const Repository& repository);
 
@@ -38,5 +46,9 @@ std::string find_root_commit(const Repository& repository, const Environment& en
 // The first of the commits that the repository has, or "". Unlike the above, this does not walk the history.
 std::string first_held(const Repository& repository, std::span<const std::string> commits,
                        const Environment& environment);
+
+// The output of a git command that only reads, run at the top of a checkout. Absent if it fails or passes the limit.
+std::optional<std::string> run_git_in(const Path& top, std::vector<std::string> arguments, Environment environment,
+                                      std::string_view input, std::chrono::milliseconds limit);
 
 } // namespace lumen

@@ -10,7 +10,7 @@ namespace lumen {
 namespace {
 
 Anchor anchor_from_json(const Json& entry) {
-  Anchor anchor{.is_from_text = entry.value("from_text", false), .may_be_absent = entry.value("may_be_absent", false)};
+  Anchor anchor{.mention = entry.value("mention", ""), .may_be_absent = entry.value("may_be_absent", false)};
   for (const Json& seen : entry.at("sightings")) {
     anchor.sightings.push_back(
         {{seen.at("path").get<std::string>(), seen.value("first_line", 0U), seen.value("last_line", 0U)},
@@ -28,7 +28,7 @@ Json anchors_to_json(std::span<const Anchor> anchors) {
   Json list = Json::array();
   for (const Anchor& anchor : anchors) {
     Json& entry = list.emplace_back();
-    entry["from_text"] = anchor.is_from_text;
+    entry["mention"] = anchor.mention;
     entry["may_be_absent"] = anchor.may_be_absent;
     for (const auto& [place, fingerprint] : anchor.sightings) {
       Json& seen = entry["sightings"].emplace_back();

@@ -226,6 +226,7 @@ CREATE TABLE searches (
   number   INTEGER PRIMARY KEY,
   question INTEGER NOT NULL UNIQUE, -- a hash of the checkout and of what was looked for
   stamp    INTEGER NOT NULL,        -- a hash of what the answer depends on
+  project  TEXT NOT NULL,
   answer   TEXT NOT NULL            -- line numbers, or paths of the project
 ) STRICT;
 )sql"};

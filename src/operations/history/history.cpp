@@ -3,8 +3,10 @@
 #include "base/text.hpp"
 #include "memory/history/recent.hpp"
 #include "memory/history/revisions.hpp"
+#include "operations/anchors/anchors.hpp"
 #include "operations/history/entries.hpp"
 #include "operations/replies.hpp"
+#include "project/anchors/citation.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -16,8 +18,7 @@ std::vector<std::pair<std::string_view, Json>> shown_values(const Memory& memory
   const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
   std::vector<std::string> files;
   for (const Anchor& anchor : memory.anchors) {
-    const auto& [path, first, last] = anchor.place();
-    files.push_back(first == 0 ? path : formatted("{}:{}-{}", path, first, last));
+    files.push_back(to_text(anchor.place()));
   }
   const auto& schedule = memory.schedule;
   return {{"title", memory.title},
@@ -205,6 +206,7 @@ Operation history_operation() {
                      {"run", Type::text, "Only the changes of this run of an agent"},
                      {"client", Type::text, "Only the changes of this client"}},
       .execute = execute_history,
+      .check = check_memories,
       .render = render_history};
 }
 
@@ -218,6 +220,7 @@ Operation restore_operation() {
       .parameters = {{.name = "id", .type = Type::text, .need = Parameter::Need::required},
                      {.name = "revision", .type = Type::integer, .description = "Take this one's values", .least = 1}},
       .execute = execute_restore,
+      .check = check_memories,
       .render = render_restore};
 }
 

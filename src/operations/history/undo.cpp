@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "memory/history/revisions.hpp"
+#include "operations/anchors/anchors.hpp"
 #include "operations/history/entries.hpp"
 #include "operations/replies.hpp"
 
@@ -159,6 +160,7 @@ Operation undo_operation() {
                          {"all_projects", Type::flag, "With --client: in every project"},
                          {"dry_run", Type::flag, "Only show what would change"}},
           .execute = execute_undo,
+          .check = check_memories,
           .render = render_undo};
 }
 

@@ -26,7 +26,7 @@ std::span<const Holder> all_holders() {
                      "file.blob = stored.number WHERE file.revision = document_revisions.number))",
              .may_quote = true,
              .afterwards = drop_unused_document_parts},
-      Holder{.table = "searches", .text = "answer"},
+      Holder{.database = "activity.db", .table = "searches", .project = "project", .text = "answer"},
   };
   return holders;
 }
