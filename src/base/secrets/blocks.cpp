@@ -8,11 +8,11 @@ constexpr std::string_view k_open_tag = "<private>";
 constexpr std::string_view k_close_tag = "</private>";
 constexpr std::string_view k_dashes = "-----";
 
-// "`<private>`" and "<private> tags" speak of the tag.
+// "`<private>`" and "<private> tags" speak of the tag, and "/*<private>*/" is a comment in C.
 bool is_mention(std::string_view text, size_t tag) {
   const size_t after = tag + k_open_tag.size();
   return (byte_at(text, tag - 1) == '`' && byte_at(text, after) == '`') || has_at(text, after, " tag ") ||
-         has_at(text, after, " tags");
+         has_at(text, after, " tags") || has_at(text, k_blanks.skip(text, after, 1), "*/");
 }
 
 // The end of a line such as "-----BEGIN RSA PRIVATE KEY-----" whose label starts at `at`.

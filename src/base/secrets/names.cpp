@@ -100,8 +100,14 @@ bool is_code(std::string_view value) {
          (constant.has_all(value) && value.find('_') != k_none);
 }
 
+// A digest, a UUID, an address or the path of an object: generated, and no secret.
+bool is_identifier(std::string_view value) {
+  static constexpr ByteSet digest = k_hex.with("-x");
+  return digest.has_all(value) || (value.find('/') != k_none && !k_base64.has_all(value));
+}
+
 bool is_password(std::string_view value, std::string_view lower, Standing standing) {
-  static constexpr ByteSet wordy = k_letters.with("_-'/ ");
+  static constexpr ByteSet wordy = k_letters.with("_-'/; ");
   constexpr size_t shortest = 4;
   if (value.size() < shortest) {
     return false;
@@ -158,24 +164,23 @@ bool looks_generated(std::string_view value) {
 
 bool is_secret_value(std::string_view value, SecretName name, Standing standing) {
   static constexpr ByteSet token = k_url64.with("+/=.~:|!@#$%^&*");
-  static constexpr ByteSet digest = k_hex.with("-");
   value = value.substr(0, k_judged_bytes);
   const bool is_password_name = name.kind == Secret::password;
   if (value.empty() || (!is_password_name && (value.size() < 8 || !token.has_all(value)))) {
+    return false;
+  }
+  if (!name.is_certain && (!looks_generated(value) || is_identifier(value))) {
     return false;
   }
   const Lowered lowered(value);
   if (is_placeholder(value, lowered.view()) || is_code(value)) {
     return false;
   }
-  if (!name.is_certain) {
-    return looks_generated(value) && !digest.has_all(value);
-  }
   if (is_password_name) {
     return is_password(value, lowered.view(), standing);
   }
   const bool is_one_long_word = value.size() >= 20 && part_end(value, 0) == value.size();
-  const bool is_mixed = k_digits.has_any(value) && k_letters.has_any(value);
+  const bool is_mixed = k_digits.has_any(value) && k_letters.has_any(value) && value.find(':') == k_none;
   return looks_generated(value) || is_one_long_word ||
          (is_mixed && (standing != Standing::running || value.size() >= 12));
 }
