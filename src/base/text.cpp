@@ -1,3 +1,4 @@
+#include "base/escapes.hpp"
 #include "base/text.hpp"
 
 #include "base/format.hpp"
@@ -145,7 +146,7 @@ std::string one_line(std::string_view text) {
 std::string quote(std::string_view text) {
   std::string start(prefix(text, 1000));
   redact_text(start);
-  return "'" + shorten(one_line(start), 200) + "'";
+  return "'" + escaped_line(start, 200) + "'";
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -1,3 +1,4 @@
+#include "base/escapes.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
@@ -104,7 +105,7 @@ int run_init(Invocation& invocation) {
     result = target.workspace ? init_folder(session, target, arguments) : grant_by_name(session, target, arguments);
   });
   if (invocation.form == Form::text) {
-    print(render(result));
+    print(escaped(render(result)));
   }
   if (result.contains("folder")) {
     const std::string scan = invocation.service.call(operation_named("init_project"), {{"project", result["folder"]}},

@@ -1,4 +1,5 @@
 // lumen_activate, and opening_brief, which is the same for the session-start hook.
+#include "base/escapes.hpp"
 #include "base/text.hpp"
 #include "memory/brief.hpp"
 #include "memory/hints.hpp"
@@ -29,9 +30,9 @@ std::string gist_of(const Memory& memory) {
 
 std::string line_of(const Json& entry) {
   const std::string cautions = cautions_of(entry);
-  return formatted("\n[{}] {}{}{}: {}", string_at(entry, "id"), member(entry, "project").is_null() ? "global " : "",
+  return formatted("\n[{}] {}{}{}: {} ({}, {})", string_at(entry, "id"), member(entry, "project").is_null() ? "global " : "",
                    string_at(entry, "category"), cautions.empty() ? "" : formatted(" ({})", cautions),
-                   string_at(entry, "gist"));
+                   escaped_line(string_at(entry, "gist"), k_line_bytes), origin_of(entry), string_at(entry, "updated_at").substr(0, 10));
 }
 
 Json brief_within(Session& session, size_t budget) {

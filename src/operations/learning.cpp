@@ -1,4 +1,5 @@
 // capture_turn and init_project: what a conversation and a project's files have to teach.
+#include "base/escapes.hpp"
 #include "base/text.hpp"
 #include "memory/capture.hpp"
 #include "memory/changes.hpp"
@@ -68,7 +69,7 @@ std::string render_capture(const Json& result, const Arguments& /*arguments*/, c
     const std::string line =
         formatted("\n{}{}: {}", string_at(suggestion, "kind"),
                   older.empty() ? "" : formatted(" (conflicts with {}; pass it as supersedes if so)", older),
-                  one_line(dump_json(suggestion["arguments"])));
+                  escaped(dump_json(suggestion["arguments"])));
     if (text.size() + line.size() + 600 < k_reply_bytes) {
       text += line;
     } else {

@@ -1,5 +1,6 @@
 #include "operations/replies.hpp"
 
+#include "base/escapes.hpp"
 #include "base/text.hpp"
 #include "memory/fields.hpp"
 #include "operations/anchors/anchors.hpp"
@@ -15,12 +16,14 @@ namespace {
 using Type = Parameter::Type;
 
 constexpr size_t k_title_bytes = 160;
+constexpr size_t k_origin_bytes = 40;
+constexpr size_t k_room_for_escapes = 100;
 constexpr std::array<std::string_view, 4> k_relation_names{"none", "related", "duplicate", "conflict"};
 
 std::string passage_line(const Json& summary) {
   const std::string_view passage = string_at(summary, "passage");
   const std::string_view title = string_at(summary, "title");
-  return passage.empty() || (passage == title && title.size() <= k_title_bytes) ? "" : formatted("\n  > {}", passage);
+  return passage.empty() || (passage == title && title.size() <= k_title_bytes) ? "" : formatted("\n  > {}", escaped_line(passage, passage.size() + k_room_for_escapes));
 }
 
 std::string advice(const Json& finding, std::string_view saved_id, std::string_view scope, const Caller& caller) {
@@ -95,6 +98,8 @@ Json summary_of(const Memory& memory, const std::optional<Project>& project) {
   summary["tags"] = memory.tags;
   summary["scope"] = name_of(project ? Scope::project : Scope::global);
   summary["project"] = project ? Json(project->name) : Json();
+  summary["source"] = memory.source;
+  summary["via"] = memory.author.client.empty() ? memory.author.door : memory.author.client;
   summary["updated_at"] = format_time(memory.updated_at);
   summary["revision"] = memory.revision;
   if (!memory.anchors.empty()) {
@@ -112,7 +117,6 @@ Json details_of(const Located& located) {
   const Usage usage = collection->store.usage(memory.row);
   Json details = summary_of(memory, collection->project);
   details["content"] = memory.content;
-  details["source"] = memory.source;
   details["confidence"] = memory.confidence;
   details["created_at"] = format_time(memory.created_at);
   details["expires_at"] = optional_time(memory.expires_at);
@@ -125,10 +129,16 @@ Json details_of(const Located& located) {
   return details;
 }
 
+std::string origin_of(const Json& summary) {
+  const std::string_view source = string_at(summary, "source");
+  return formatted("via {}{}{}", escaped_line(string_at(summary, "via"), k_origin_bytes), source.empty() ? "" : " from ",
+                   escaped_line(source, k_origin_bytes));
+}
+
 std::string render_summary(const Json& summary, std::string_view project, std::string_view remark) {
   const std::string_view owner = string_at(summary, "project");
-  return formatted("[{}] {} ({}, {}{}{}{}){}", string_at(summary, "id"),
-                   shorten(string_at(summary, "title"), k_title_bytes), string_at(summary, "category"),
+  return formatted("[{}] {} ({} {}, {}{}{}{}){}", string_at(summary, "id"),
+                   escaped_line(string_at(summary, "title"), k_title_bytes), string_at(summary, "category"), origin_of(summary),
                    string_at(summary, "updated_at").substr(0, 10),
                    owner.empty()      ? ", global"
                    : owner == project ? ""
@@ -137,12 +147,11 @@ std::string render_summary(const Json& summary, std::string_view project, std::s
 }
 
 size_t fit_summaries(Json& summaries, size_t bytes) {
-  constexpr size_t longest_frame = 110;
+  constexpr size_t longest_remark = 60;
   size_t kept = 0;
   for (size_t used = 0; kept < summaries.size(); ++kept) {
     const Json& summary = summaries[kept];
-    used += std::min(string_at(summary, "title").size(), k_title_bytes) + string_at(summary, "passage").size() +
-            string_at(summary, "project").size() + longest_frame;
+    used += render_summary(summary, "").size() + longest_remark;
     if (used > bytes) {
       break;
     }
@@ -170,8 +179,8 @@ std::string render_findings(const Json& findings, std::string_view saved_id, std
   for (const Json& finding : findings) {
     const std::string_view reason = string_at(finding, "reason");
     text +=
-        formatted("\n{} [{}] {}{}\"{}\" ({}{}){}", string_at(finding, "relation"), string_at(finding, "id"),
-                  shorten(reason, 200), reason.empty() ? "" : ": ", shorten(string_at(finding, "title"), k_title_bytes),
+        formatted("\n{} [{}] {}{}\"{}\" ({}, {}{}){}", string_at(finding, "relation"), string_at(finding, "id"),
+                  escaped_line(reason, 200), reason.empty() ? "" : ": ", escaped_line(string_at(finding, "title"), k_title_bytes), origin_of(finding),
                   string_at(finding, "updated_at").substr(0, 10),
                   member(finding, "project").is_null() ? ", global" : "", passage_line(finding));
   }
@@ -179,21 +188,16 @@ std::string render_findings(const Json& findings, std::string_view saved_id, std
 }
 
 std::string made_harmless(std::string_view text) {
+  static constexpr std::string_view openings[] = {"[m_",        "conflict [", "duplicate [", "related [", "Human:",
+                                                  "Assistant:", "System:",    "User:",       "HUMAN:",    "ASSISTANT:",
+                                                  "SYSTEM:",    "USER:"};
+  const std::string visible = escaped(text);
   std::string safe;
-  bool at_line_start = true;
-  for (size_t at = 0; at < text.size();) {
-    const std::string_view rest = text.substr(at);
-    const auto opens_with = [rest](std::string_view start) { return rest.starts_with(start); };
-    constexpr std::array<std::string_view, 4> openings{"[m_", "conflict [", "duplicate [", "related ["};
-    safe += at_line_start && std::ranges::any_of(openings, opens_with) ? " " : "";
-    const char32_t character = next_character(text, at);
-    at_line_start = character == '\n' || character == 0x2028 || character == 0x2029;
-    if (character < ' ' && character != '\n' && character != '\t' && !rest.starts_with("\r\n")) {
-      safe += {'\xE2', '\x90', static_cast<char>(0x80 + character)};
-    } else {
-      safe += character >= 0x7F && character < 0xA0 ? "\uFFFD" : rest.substr(0, rest.size() - (text.size() - at));
-    }
+  for (const std::string_view line : split(visible, '\n')) {
+    const bool poses = std::ranges::any_of(openings, [line](std::string_view start) { return line.starts_with(start); });
+    safe.append(poses ? "\\" : "").append(line).append("\n");
   }
+  safe.pop_back();
   return safe;
 }
 

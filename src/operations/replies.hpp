@@ -6,7 +6,8 @@
 // What the operations share in making results and rendering them.
 //
 // Stored text never starts a line of a reply: titles and passages are put on one line after a marker, so nothing that
-// was saved can pose as a hit or a finding.
+// was saved can pose as a hit, a finding or a turn. The service passes every reply through `escaped`, which can make it
+// longer: escape text before you measure it.
 namespace lumen {
 
 // What clients show whole. A reply to an agent stays under it unless the call asks for more.
@@ -24,15 +25,17 @@ constexpr size_t bytes_for_tokens(int tokens) {
 std::vector<Parameter> filter_parameters();
 Filter filter_from(const Arguments& arguments);
 
-// id, title, category, importance, tags, scope, project, updated_at and revision. Also its anchors and side branch, if
-// it has any, for the operation's `check`.
+// id, title, category, importance, tags, scope, project, source, via, updated_at and revision. Also its anchors and side
+// branch, if it has any, for the operation's `check`.
 Json summary_of(const Memory& memory, const std::optional<Project>& project);
 
 // Every field.
 Json details_of(const Located& located);
 
-// "[id] Title (decision, 2027-01-02, global)", then the summary's `passage` on a line of its own, if it adds to the
-// title. `remark` joins the words in brackets. `project` is the call's; a memory of another says whose it is.
+// "via claude-code from ADR 7": the client or door that Lumen recorded, then the source that the writer gave, if any.
+std::string origin_of(const Json& summary);
+
+// "[id] Title (decision via cli, 2027-01-02, global)", then the summary's `passage` on a line of its own, if it adds to the title. `remark` joins the words in brackets. `project` is the call's; a memory of another says whose it is.
 std::string render_summary(const Json& summary, std::string_view project, std::string_view remark = "");
 
 // Drops the last summaries until their rendering fits `bytes`, and returns how many that was.
@@ -45,8 +48,8 @@ Json findings_of(std::span<const Finding> findings, const Memory& newer);
 std::string render_findings(const Json& findings, std::string_view saved_id, std::string_view scope,
                             const Caller& caller);
 
-// The text as it is, so that code can be copied from it, but for two things: control characters become their
-// pictures, and a line that would pass for a hit or a finding gets a space in front.
+// The text as it is, so that code can be copied from it, but for two things: it is `escaped`, and a line that
+// would pass for a hit, a finding or somebody's turn gets a backslash in front.
 std::string made_harmless(std::string_view text);
 
 // "2027-01-02 15:04 UTC"

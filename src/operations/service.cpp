@@ -1,5 +1,6 @@
 #include "lumen/service.hpp"
 
+#include "base/escapes.hpp"
 #include "base/ids.hpp"
 #include "base/text.hpp"
 #include "memory/upkeep.hpp"
@@ -92,7 +93,7 @@ std::string Service::call(const Operation& operation, const Json& given, const C
     }
   });
   if (form == Form::json) {
-    return pretty_json(result);
+    return escaped(pretty_json(result));
   }
   std::string text = render_guarded(operation, result, arguments, caller);
   if (result.contains("redacted")) {
@@ -102,7 +103,8 @@ std::string Service::call(const Operation& operation, const Json& given, const C
     text +=
         formatted("\nIgnored, as {} takes no such argument: {}.", operation.name, quote(join(arguments.unknown, ", ")));
   }
-  return text;
+  // Renderers escape what they measure. This covers the rest, and any that forgets.
+  return escaped(text);
 }
 
 std::vector<const Operation*> Service::tools_for(const Caller& caller) {

@@ -1,4 +1,5 @@
 // get_memory.
+#include "base/escapes.hpp"
 #include "base/text.hpp"
 #include "operations/anchors/anchors.hpp"
 #include "operations/entries.hpp"
@@ -76,14 +77,14 @@ Json execute_get(Session& session, const Arguments& arguments) {
 }
 
 std::string joined(const Json& texts, size_t bytes) {
-  return shorten(one_line(join(texts.get<std::vector<std::string>>(), ", ")), bytes);
+  return escaped_line(join(texts.get<std::vector<std::string>>(), ", "), bytes);
 }
 
 std::string render_revision(const Json& entry) {
   std::string text = formatted("{} on {} by {}", entry["revision"].get<int>(), string_at(entry, "at").substr(0, 10),
-                               shorten(string_at(entry, string_at(entry, "client").empty() ? "door" : "client"), 40));
+                               escaped_line(string_at(entry, string_at(entry, "client").empty() ? "door" : "client"), 40));
   if (!string_at(entry, "branch").empty()) {
-    text += formatted(" on {}", shorten(string_at(entry, "branch"), 40));
+    text += formatted(" on {}", escaped_line(string_at(entry, "branch"), 40));
   }
   if (!string_at(entry, "commit").empty()) {
     text += formatted(" at {}", string_at(entry, "commit").substr(0, 7));
@@ -93,7 +94,7 @@ std::string render_revision(const Json& entry) {
 
 std::string render_head(const Json& memory, size_t list_bytes) {
   std::string text = formatted("[{}] {}\n{} in {}, importance {}, updated {}, used {}", string_at(memory, "id"),
-                               string_at(memory, "title"), string_at(memory, "category"), place_of(memory),
+                               escaped_line(string_at(memory, "title"), 4 * k_max_title_characters), string_at(memory, "category"), place_of(memory),
                                memory["importance"].get<int>(), string_at(memory, "updated_at").substr(0, 10),
                                count_of(memory["access_count"].get<size_t>(), "time", "times"));
   const auto line = [&text](std::string_view label, std::string_view value) {
@@ -108,9 +109,9 @@ std::string render_head(const Json& memory, size_t list_bytes) {
   line("Tags", joined(memory["tags"], list_bytes));
   line("Files", shorten(files_of(memory), list_bytes));
   line("Caution", cautions_of(memory));
-  line("Source", shorten(string_at(memory, "source"), list_bytes));
+  line("Source", escaped_line(string_at(memory, "source"), list_bytes));
   line("Confidence", memory["confidence"] != 1 ? memory["confidence"].dump() : "");
-  line("Saved from", shorten(one_line(string_at(memory, "folder")), list_bytes));
+  line("Saved from", escaped_line(string_at(memory, "folder"), list_bytes));
   std::vector<std::string> history;
   std::ranges::transform(memory["history"], std::back_inserter(history), render_revision);
   line("Revisions", join(history, "; "));
@@ -134,7 +135,11 @@ std::string render_content(std::string_view content, size_t offset, size_t bytes
   for (size_t taken = bytes;; taken = taken * 3 / 4) {
     const std::string_view part = prefix(content.substr(begin), taken);
     const std::string fence = fence_for(part);
-    std::string text = formatted("\n{0}\n{1}{2}{0}", fence, made_harmless(part), part.ends_with('\n') ? "" : "\n");
+    const std::string shown = made_harmless(part);
+    std::string text = formatted("\n{0}\n{1}{2}{0}", fence, shown, part.ends_with('\n') ? "" : "\n");
+    if (shown != part) {
+      text += "\nText that could hide or pose as a turn is escaped with a backslash; 'lumen show --json' has it exactly.";
+    }
     const size_t end = begin + part.size();
     if (begin > 0 || end < content.size()) {
       text += formatted("\nBytes {} to {} of {}.", begin, end, content.size());

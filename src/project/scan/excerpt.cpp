@@ -1,5 +1,6 @@
 #include "project/scan/excerpt.hpp"
 
+#include "base/secrets/secrets.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "base/word_list.hpp"
@@ -54,7 +55,12 @@ std::string excerpt(std::string_view text, size_t bytes) {
     }
     is_secret = word == "Bearer" || (word.starts_with("--") && equals == std::string::npos && names_secret(word));
   }
-  return shorten(join(kept, " "), bytes);
+  std::string line = join(kept, " ");
+  // The write pipeline would not know a key that is cut in half.
+  if (line.size() > bytes) {
+    redact_text(line);
+  }
+  return shorten(line, bytes);
 }
 
 std::string listed(const std::vector<std::string>& items, size_t most) {

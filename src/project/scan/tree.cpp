@@ -1,5 +1,6 @@
 #include "project/scan/tree.hpp"
 
+#include "base/secrets/secrets.hpp"
 #include "base/format.hpp"
 #include "base/lines.hpp"
 #include "base/text.hpp"
@@ -200,7 +201,9 @@ std::vector<std::string> Tree::expand(const std::string& base, std::span<const s
 }
 
 void Tree::warn(std::string_view subject, std::string_view cause) {
-  std::string warning = shorten(one_line(formatted("{}: {}", subject, cause)), 400);
+  std::string warning = formatted("{}: {}", subject, cause);
+  redact_text(warning);
+  warning = shorten(one_line(warning), 400);
   if (m_warnings.size() == k_max_warnings) {
     m_warnings.emplace_back("further warnings are left out");
   } else if (m_warnings.size() < k_max_warnings && std::ranges::count(m_warnings, warning) == 0) {
