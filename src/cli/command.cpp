@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 
+#include "base/escapes.hpp"
 #include "base/format.hpp"
 #include "base/streams.hpp"
 #include "cli/progress.hpp"
@@ -46,14 +47,14 @@ Command operation_command(std::string_view operation, Command command) {
 void print(std::string_view text) {
   clear_progress();
   // A reader such as `head` may leave early, and that is no failure.
-  if (!write_stream(Stream::output, formatted("{}\n", text)) && errno != EPIPE) {
+  if (!write_stream(Stream::output, formatted("{}\n", escaped(text))) && errno != EPIPE) {
     fail_with_errno("write", "the output");
   }
 }
 
 void print_note(std::string_view text) {
   clear_progress();
-  write_stream(Stream::errors, formatted("{}\n", text));
+  write_stream(Stream::errors, formatted("{}\n", escaped(text)));
 }
 
 } // namespace lumen::cli

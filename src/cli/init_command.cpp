@@ -1,4 +1,3 @@
-#include "base/escapes.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
@@ -105,7 +104,7 @@ int run_init(Invocation& invocation) {
     result = target.workspace ? init_folder(session, target, arguments) : grant_by_name(session, target, arguments);
   });
   if (invocation.form == Form::text) {
-    print(escaped(render(result)));
+    print(render(result));
   }
   if (result.contains("folder")) {
     const std::string scan = invocation.service.call(operation_named("init_project"), {{"project", result["folder"]}},

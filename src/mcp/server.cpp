@@ -1,5 +1,6 @@
 #include "mcp/server.hpp"
 
+#include "base/escapes.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "base/uri.hpp"
@@ -336,7 +337,7 @@ Json Server::call_tool(const Json& parameters, const Peer& peer) {
                       std::back_inserter(caller.folders));
     return text_result(m_service.call(*tool, arguments, caller, Form::text), false);
   } catch (const Error& error) {
-    return text_result(formatted("{} failed: {}", tool->name, one_line(error.what())), true);
+    return text_result(formatted("{} failed: {}", tool->name, escaped(one_line(error.what()))), true);
   }
 }
 

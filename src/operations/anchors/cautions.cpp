@@ -1,4 +1,5 @@
 // What replies say of cited files and side branches.
+#include "base/escapes.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "operations/anchors/anchors.hpp"
@@ -22,7 +23,7 @@ std::string place_text(const Json& file) {
   const auto line = [&file](std::string_view key) {
     return member(file, key).is_null() ? 0 : member(file, key).get<uint32_t>();
   };
-  return to_text({shorten(one_line(string_at(file, "path")), 160), line("first_line"), line("last_line")});
+  return to_text({escaped_line(string_at(file, "path"), 160), line("first_line"), line("last_line")});
 }
 
 std::string first_few(std::vector<std::string> parts) {
@@ -37,10 +38,10 @@ std::string branch_caution(const Json& summary) {
   std::vector<std::string> predecessors;
   for (const Json& old : member(summary, "superseded_there")) {
     predecessors.push_back(
-        formatted("{} \"{}\"", string_at(old, "id"), shorten(one_line(string_at(old, "title")), 100)));
+        formatted("{} \"{}\"", string_at(old, "id"), escaped_line(string_at(old, "title"), 100)));
   }
   return formatted("written on branch {}, which is not checked out{}{}",
-                   shorten(one_line(string_at(summary, "side_branch")), 60),
+                   escaped_line(string_at(summary, "side_branch"), 60),
                    predecessors.empty() ? "" : "; it superseded ", first_few(predecessors));
 }
 

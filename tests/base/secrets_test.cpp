@@ -1,0 +1,159 @@
+#include "base/format.hpp"
+#include "base/lines.hpp"
+#include "base/secrets/secrets.hpp"
+#include "base/text.hpp"
+
+#include <doctest/doctest.h>
+
+#include <random>
+
+namespace lumen {
+namespace {
+
+std::string redacted(std::string text, RedactionRules rules = {}) {
+  redact_text(text, rules);
+  return text;
+}
+
+// Keys are built here, so that no file holds one.
+std::string filler(size_t size, std::string_view unit = "Zq7Kp2Xv9") {
+  std::string text;
+  while (text.size() < size) {
+    text += unit;
+  }
+  return text.substr(0, size);
+}
+
+std::string key_line(std::string_view edge) {
+  return formatted("-----{} RSA PRIVATE KEY-----", edge);
+}
+
+std::string national_id(std::string digits) {
+  int odd = 0;
+  int even = 0;
+  for (size_t i = 0; i < digits.size(); ++i) {
+    (i % 2 == 0 ? odd : even) += digits[i] - '0';
+  }
+  const int tenth = (((7 * odd - even) % 10) + 10) % 10;
+  return formatted("{}{}{}", digits, tenth, (odd + even + tenth) % 10);
+}
+
+TEST_CASE("each issuer's key becomes the marker of its kind, wherever it stands") {
+  const std::vector<std::pair<std::string, std::string_view>> keys{
+      {"sk-proj-" + filler(140), "openai-key"},
+      {"sk-svcacct-" + filler(140), "openai-key"},
+      {"sk-" + filler(48), "openai-key"},
+      {"sk-" + filler(32), "api-key"},
+      {"sk-ant-api03-" + filler(93) + "AA", "anthropic-key"},
+      {"sk-ant-oat01-" + filler(95), "anthropic-key"},
+      {"ghp_" + filler(36), "github-token"},
+      {"ghs_" + filler(200) + "." + filler(320), "github-token"},
+      {"github_pat_" + filler(22) + "_" + filler(59), "github-token"},
+      {"glpat-" + filler(20), "gitlab-token"},
+      {"glrt-" + filler(290) + "." + filler(9), "gitlab-token"},
+      {"AKIA" + filler(16, "Q7ZK2"), "aws-key"},
+      {"ABSK" + filler(130) + "==", "aws-key"},
+      {"AIza" + filler(35), "google-key"},
+      {"GOCSPX-" + filler(28), "google-key"},
+      {"ya29." + filler(120), "google-key"},
+      {"xoxb-" + filler(11, "3917") + "-" + filler(24), "slack-token"},
+      {"sk_live_" + filler(24), "stripe-key"},
+      {"whsec_" + filler(32), "stripe-key"},
+      {"npm_" + filler(36), "npm-token"},
+      {"pypi-AgE" + filler(70), "pypi-token"},
+      {"hf_" + filler(34), "hugging-face-token"},
+      {"tskey-auth-" + filler(12) + "-" + filler(32), "tailscale-key"},
+      {"ey" + filler(30) + ".ey" + filler(60) + "." + filler(43), "jwt"},
+  };
+  for (const auto& [key, kind] : keys) {
+    for (const std::string_view frame : {"@", "Use @.", "(`@`)", "X=@\r\n", R"({"a":"b\n@"})", "?next=%3D@&b=1", "é@ü"}) {
+      CHECK(redacted(replace_all(frame, "@", key)) == replace_all(frame, "@", formatted("[REDACTED:{}]", kind)));
+    }
+  }
+}
+
+TEST_CASE("a value that its surroundings give away goes, and they stay") {
+  const std::string generated = filler(24);
+  const std::vector<std::tuple<std::string_view, std::string, std::string_view>> cases{
+      {"postgres://shop:¤@db.example.com/shop", "p@ss-w0rd", "password"},
+      {"redis://:¤@cache:6379", "hunter2", "password"},
+      {"DB_PASSWORD=¤", "hunter2", "password"},
+      {"password: ¤\nuser: shop", "swordfish", "password"},
+      {R"({"password": "¤"})", "correct horse battery", "password"},
+      {"Server=db;Password=¤;Pooling=true", "hunter2", "password"},
+      {"<password>¤</password>", "hunter2", "password"},
+      {"The staging password is ¤.", "hunter2", "password"},
+      {"mysql --password ¤ shop", "hunter2", "password"},
+      {"curl -u shop:¤ example.com", "hunter2", "password"},
+      {"Authorization: Bearer ¤", generated, "token"},
+      {"Authorization: Basic ¤", generated + "==", "token"},
+      {"X-Api-Key: ¤", generated, "api-key"},
+      {"_authToken=¤", generated, "token"},
+      {"aws_secret_access_key = ¤", filler(20) + "/" + filler(19), "api-key"},
+      {"clientSecret => '¤'", generated, "secret"},
+      {"Cookie: theme=dark; session=¤", generated, "cookie"},
+      {"https://hooks.slack.com/services/¤", "T0" + filler(9) + "/B0" + filler(9) + "/" + generated, "slack-token"},
+      {"a\n¤\nb", key_line("BEGIN") + "\r\n" + filler(64) + "\r\n" + key_line("END"), "private-key"},
+      {R"("¤")", key_line("BEGIN") + "\\n" + filler(64) + "\\n" + key_line("END"), "private-key"},
+      {"cut off: ¤", key_line("BEGIN") + "\n" + filler(64), "private-key"},
+      {"a ¤ b", "<private>x <PRIVATE>y</private> z</Private>", "private-text"},
+      {"a ¤", "<private>never closed", "private-text"},
+  };
+  for (const auto& [frame, value, kind] : cases) {
+    CHECK(redacted(replace_all(frame, "¤", value)) == replace_all(frame, "¤", formatted("[REDACTED:{}]", kind)));
+  }
+}
+
+TEST_CASE("what only looks like a secret stays") {
+  const std::string lines = read_text_file("must-not-redact.txt").value() +
+                            "Wrap it in `<private>` to keep it out\n/*<private>*/ int count;\n"
+                            "password = config.password\ndocker run -u 1000:1000 shop\nThe password is wrong\n";
+  REQUIRE(lines.size() > 1000);
+  for (const RedactionRules rules : {RedactionRules{}, RedactionRules{.personal = true}}) {
+    CHECK(redacted(lines, rules) == lines);
+    for (const std::string_view line : split(lines, '\n')) {
+      CHECK(redacted(std::string(line), rules) == line);
+    }
+  }
+}
+
+TEST_CASE("personal data goes only when asked") {
+  // In the second, the even digits outweigh the odd ones, which makes C++'s remainder negative.
+  const std::vector<std::pair<std::string, std::string_view>> values{
+      {"ayse.k+shop@example.com", "email"},      {"+90 555 000 00 00", "phone"},
+      {"(202) 555-0143", "phone"},               {"192.0.2.17", "ip-address"},
+      {"2001:db8::17", "ip-address"},            {national_id("100000001"), "national-id"},
+      {national_id("190909090"), "national-id"}};
+  for (const auto& [value, kind] : values) {
+    const std::string text = formatted("Ask {}.", value);
+    CHECK(redacted(text) == text);
+    CHECK(redacted(text, {.personal = true}) == formatted("Ask [REDACTED:{}].", kind));
+  }
+  const std::string others = formatted("logo@2x.png 127.0.0.1 1.2.3.4.5 std::add::bad 7{}", national_id("100000001"));
+  CHECK(redacted(others, {.personal = true}) == others);
+}
+
+TEST_CASE("a key is found among any other text") {
+  const std::vector<std::string_view> pieces{"password", "key", "=",  ":", " ",   "\n",        "\"", "'", "\\",   "://",
+                                             "@",        "a1",  "é",  "<", ">",   "</private>", "[",  ";", "-u ", "Bearer ",
+                                             "Cookie:",  ".",   "ey", "%", "sk-", " is "};
+  const std::string body = filler(36);
+  std::mt19937 random(6);
+  const auto noise = [&] {
+    std::string text;
+    for (size_t count = random() % 10; count > 0; --count) {
+      text += pieces[random() % pieces.size()];
+    }
+    return text;
+  };
+  for (int round = 0; round < 5000; ++round) {
+    const std::string text = formatted("{} ghp_{} {}", noise(), body, noise());
+    const std::string result = redacted(text, {.personal = true});
+    CAPTURE(text);
+    REQUIRE(!result.contains(body));
+    REQUIRE(is_valid_utf8(result));
+  }
+}
+
+} // namespace
+} // namespace lumen
