@@ -106,6 +106,7 @@ prepare_build_tools() {
     need cmake cmake cmake
     need ninja ninja-build ninja
     need ccache ccache ccache
+    need npm npm node
     cmake_options+=(-DLUMEN_FETCH_ALL=ON)
   fi
   cmake_options+=(-DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
@@ -121,7 +122,6 @@ create_linters() {
 prepare_check_tools() {
   local packages=('mypy==2.5.*' 'ruff==0.17.*') biome_version=2.6 linters
   if [ -z "$conda" ]; then
-    need npm npm node
     need shellcheck shellcheck shellcheck
     need pip3 python3-full python
     packages+=('clang-format==22.*' 'clang-tidy==22.*')
@@ -129,6 +129,13 @@ prepare_check_tools() {
   linters=$cache/linters-$(echo "${packages[*]} $biome_version $(command -v python3)" | fingerprint)
   once "$linters" create_linters "${packages[@]}"
   PATH=$linters/python/bin:$linters/node_modules/.bin:$PATH
+}
+
+# The dashboard's tests drive the browser that $LUMEN_BROWSER names, or else one from the PATH.
+need_browser() {
+  [ -n "${LUMEN_BROWSER:-}" ] || has google-chrome || need chromium chromium chromium
+  LUMEN_BROWSER=${LUMEN_BROWSER:-$(command -v chromium || command -v google-chrome)}
+  export LUMEN_BROWSER
 }
 
 install_node_modules() {

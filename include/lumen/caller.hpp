@@ -10,8 +10,8 @@
 
 namespace lumen {
 
-enum class Door { mcp, cli, hook, import, http };
-inline constexpr std::array<std::string_view, 5> k_door_names{"mcp", "cli", "hook", "import", "http"};
+enum class Door { mcp, cli, hook, import, http, dashboard };
+inline constexpr std::array<std::string_view, 6> k_door_names{"mcp", "cli", "hook", "import", "http", "dashboard"};
 
 constexpr std::string_view name_of(Door door) {
   return k_door_names.at(static_cast<size_t>(door));
@@ -45,6 +45,9 @@ struct Caller {
 
   // An agent's replies are bounded and name tools; a person's name commands.
   bool is_agent() const { return door == Door::mcp || door == Door::hook; }
+
+  // Whether it changes global memories without the project's grant: the person has chosen the scope by hand.
+  bool needs_no_grant() const { return door == Door::import || door == Door::dashboard; }
 
   // Whether permissions apply.
   bool is_bound() const { return is_agent() || access != Access::user; }

@@ -97,28 +97,38 @@ bool InstallResult::has_failure() const {
   return std::ranges::any_of(clients, &ClientReport::has_failure, &ClientResult::report);
 }
 
-void print_clients(std::span<const AgentClient> clients, const Installations& installed, const Invocation& invocation) {
+Json describe_clients(std::span<const AgentClient> clients, const Installations& installed) {
   Json list = Json::array();
-  std::vector<std::string> lines;
   for (const AgentClient& client : clients) {
     std::vector<std::string> files;
-    std::vector<std::string> shown;
     for (const InstalledEntry& entry : installed.entries) {
       if (entry.name == client.name) {
         files.push_back(to_utf8(entry.file));
-        shown.push_back(short_path(entry.file, invocation.environment));
       }
     }
     list.push_back(to_json(client));
     list.back().update({{"detected", client.is_detected}, {"connected", !files.empty()}, {"files", files}});
+  }
+  return {{"clients", std::move(list)}};
+}
+
+void print_clients(std::span<const AgentClient> clients, const Installations& installed, const Invocation& invocation) {
+  const Json described = describe_clients(clients, installed);
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < clients.size(); ++i) {
+    const AgentClient& client = clients[i];
+    std::vector<std::string> shown;
+    for (const Json& file : described["clients"][i]["files"]) {
+      shown.push_back(short_path(to_path(file.get<std::string>()), invocation.environment));
+    }
     if (client.is_detected || !client.host.is_windows_side()) {
       lines.push_back(formatted("{:15} {:28} {}", client.id, client.name,
-                                !files.empty()       ? "connected: " + join(shown, ", ")
+                                !shown.empty()       ? "connected: " + join(shown, ", ")
                                 : client.is_detected ? "found"
                                                      : "not found"));
     }
   }
-  print(invocation.form == Form::json ? pretty_json({{"clients", list}}) : join(lines, "\n"));
+  print(invocation.form == Form::json ? pretty_json(described) : join(lines, "\n"));
   for (const UnreadableConfig& config : installed.unreadable) {
     print_note(formatted("lumen: cannot read {}: {}", short_path(config.file, invocation.environment), config.error));
   }

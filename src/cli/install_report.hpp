@@ -23,4 +23,7 @@ void print_clients(std::span<const AgentClient> clients, const Installations& in
 
 void print_result(const InstallResult& result, const InstallRequest& request, const Invocation& invocation);
 
+// Each client, whether it is there, and the files that connect it.
+Json describe_clients(std::span<const AgentClient> clients, const Installations& installed);
+
 } // namespace lumen::cli

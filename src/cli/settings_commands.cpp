@@ -1,4 +1,6 @@
 // setup and config.
+#include "cli/settings_commands.hpp"
+
 #include "base/format.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -17,22 +19,6 @@ namespace {
 using Type = Parameter::Type;
 
 constexpr std::string_view k_data_dir = "dataDir";
-
-// Also as its flag or its variable spells it: brief-tokens, brief_tokens.
-const Setting& setting_named(std::string_view key) {
-  std::vector<std::string> keys;
-  for (const Setting& setting : all_settings()) {
-    if (fold(setting.key) == fold(replace_all(replace_all(key, "-", ""), "_", ""))) {
-      return setting;
-    }
-    keys.emplace_back(setting.key);
-  }
-  const std::string near = std::ranges::count(permission_keys(), key) > 0
-                               ? formatted("; did you mean 'permissions.{}'?", key)
-                               : suggestion(key, keys);
-  fail(ErrorCode::not_found, "there is no setting {}{}", quote(key),
-       near.empty() ? "; 'lumen config' lists them" : near);
-}
 
 Json value_of(const Setting& setting, const Settings& settings) {
   return std::visit(
@@ -126,27 +112,21 @@ std::string change(const Invocation& invocation, const Setting& setting, const J
 }
 
 int list(Invocation& invocation) {
-  const Settings common = load(invocation);
-  const Target target = config_target(invocation);
-  const Settings& settings = settings_in(common, target.project, target.workspace);
-  Json result{{"config_file", to_utf8(settings.config_file)}, {"projects", Json::array()}};
-  std::string text = formatted("Settings are kept in {}.", to_utf8(settings.config_file));
-  for (const Setting& setting : all_settings()) {
-    const Json& entry = result["settings"].emplace_back(describe(setting, settings));
-    text += formatted("\n\n{} = {}  ({})\n  {}", setting.key, as_text(entry["value"]), string_at(entry, "origin"),
-                      setting.description);
+  const Json result = describe_config(invocation);
+  const auto line = [](const Json& entry) {
+    return formatted("{} = {}  ({})", string_at(entry, "key"), as_text(entry["value"]), string_at(entry, "origin"));
+  };
+  std::string text = formatted("Settings are kept in {}.", string_at(result, "config_file"));
+  for (const Json& entry : result["settings"]) {
+    text += formatted("\n\n{}\n  {}", line(entry), string_at(entry, "description"));
   }
   text += "\n\nWhat agents may do: allow, ask or block.";
-  for (const std::string& name : permission_keys()) {
-    const Json& entry = result["permissions"].emplace_back(describe_permission(name, common, target));
-    text += formatted("\n{} = {}  ({})", string_at(entry, "key"), as_text(entry["value"]), string_at(entry, "origin"));
+  for (const Json& entry : result["permissions"]) {
+    text += "\n" + line(entry);
   }
-  if (!target.exists() && !common.projects.empty()) {
-    text += "\n\nThese projects have settings of their own, which --project shows:";
-    for (const Settings& own : common.projects) {
-      result["projects"].push_back({{"id", own.entry.id}, {"folder", own.entry.folder}});
-      text += "\n" + one_line(own.entry.id + " " + own.entry.folder);
-    }
+  text += result["projects"].empty() ? "" : "\n\nThese projects have settings of their own, which --project shows:";
+  for (const Json& own : result["projects"]) {
+    text += "\n" + one_line(formatted("{} {}", string_at(own, "id"), string_at(own, "folder")));
   }
   print(invocation.form == Form::json ? pretty_json(result) : text);
   return 0;
@@ -182,19 +162,10 @@ std::pair<Json, std::string> change_permission(const Invocation& invocation, con
 }
 
 int set_or_unset(Invocation& invocation) {
-  const Arguments& arguments = invocation.arguments;
-  const auto tool = permission_named(arguments.text("key"));
-  const std::string key = tool ? "permissions." + *tool : std::string(setting_named(arguments.text("key")).key);
-  Json value;
-  std::string done;
-  if (tool) {
-    std::tie(value, done) = change_permission(invocation, *tool);
-  } else {
-    const Setting& setting = setting_named(key);
-    value = arguments.has("value") ? parse_value(setting, arguments.text("value"), invocation.environment) : Json();
-    done = change(invocation, setting, value);
-  }
-  print(invocation.form == Form::json ? pretty_json({{"key", key}, {"value", value}}) : done);
+  const Json result = change_config(invocation);
+  const Json& value = result["value"];
+  const auto tool = permission_named(string_at(result, "key"));
+  print(invocation.form == Form::json ? pretty_json(result) : std::string(string_at(result, "done")));
   try {
     const Settings settings = load(invocation);
     check_permissions(settings);
@@ -277,6 +248,52 @@ int setup(Invocation& invocation) {
 }
 
 } // namespace
+
+const Setting& setting_named(std::string_view key) {
+  std::vector<std::string> keys;
+  for (const Setting& setting : all_settings()) {
+    if (fold(setting.key) == fold(replace_all(replace_all(key, "-", ""), "_", ""))) {
+      return setting;
+    }
+    keys.emplace_back(setting.key);
+  }
+  const std::string near = std::ranges::count(permission_keys(), key) > 0
+                               ? formatted("; did you mean 'permissions.{}'?", key)
+                               : suggestion(key, keys);
+  fail(ErrorCode::not_found, "there is no setting {}{}", quote(key),
+       near.empty() ? "; 'lumen config' lists them" : near);
+}
+
+Json describe_config(const Invocation& invocation) {
+  const Settings common = load(invocation);
+  const Target target = config_target(invocation);
+  const Settings& settings = settings_in(common, target.project, target.workspace);
+  Json result{{"config_file", to_utf8(settings.config_file)}, {"projects", Json::array()}};
+  for (const Setting& setting : all_settings()) {
+    result["settings"].push_back(describe(setting, settings));
+  }
+  for (const std::string& name : permission_keys()) {
+    result["permissions"].push_back(describe_permission(name, common, target));
+  }
+  if (!target.exists()) {
+    for (const Settings& own : common.projects) {
+      result["projects"].push_back({{"id", own.entry.id}, {"folder", own.entry.folder}});
+    }
+  }
+  return result;
+}
+
+Json change_config(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  if (const auto tool = permission_named(arguments.text("key"))) {
+    const auto [value, done] = change_permission(invocation, *tool);
+    return {{"key", "permissions." + *tool}, {"value", value}, {"done", done}};
+  }
+  const Setting& setting = setting_named(arguments.text("key"));
+  const Json value =
+      arguments.has("value") ? parse_value(setting, arguments.text("value"), invocation.environment) : Json();
+  return {{"key", setting.key}, {"value", value}, {"done", change(invocation, setting, value)}};
+}
 
 std::vector<Command> settings_commands() {
   constexpr std::string_view group = "Set-up";

@@ -36,19 +36,22 @@ void replace_passage(std::string& content, const std::string& old_text, const st
   content.replace(found, old_text.size(), new_text);
 }
 
-Updated move(Session& session, const Located& from, Scope scope, const Arguments& fields,
+Updated move(Session& session, const Located& from, const CollectionPtr& to, const Arguments& fields,
              const PassageVectors& vectors) {
-  const CollectionPtr to = session.writable(scope);
-  // Always locked in the same order, so that two moves in opposite directions cannot wait for each other.
-  Writer project(scope == Scope::project ? *to : *from.collection, session.stamp());
-  Writer global(scope == Scope::global ? *to : *from.collection, session.stamp());
-  Writer& source = scope == Scope::global ? project : global;
-  Writer& target = scope == Scope::global ? global : project;
+  // Always locked in the same order, so that two moves in opposite directions cannot wait for each other: projects by
+  // their ids, and then global memory.
+  const auto& origin = from.collection->project;
+  const bool is_source_first = origin && (!to->project || origin->id < to->project->id);
+  Writer first(is_source_first ? *from.collection : *to, session.stamp());
+  Writer second(is_source_first ? *to : *from.collection, session.stamp());
+  Writer& source = is_source_first ? first : second;
+  Writer& target = is_source_first ? second : first;
 
   Memory before = reread(source, from.memory);
   Memory after = edited(session, before, fields);
   after.updated_at = after == before ? before.updated_at : session.now();
-  after.folder = scope == Scope::project ? session.subfolder() : "";
+  const auto& own = session.target().project;
+  after.folder = to->project && own && to->project->id == own->id ? session.subfolder() : "";
   after.key.clear();
   const bool vectors_fit = before.revision == from.memory.revision;
   after = hand_over(source, target, before, std::move(after), vectors_fit ? vectors : PassageVectors());
@@ -104,6 +107,7 @@ Memory edited(Session& session, const Memory& before, const Arguments& fields) {
   if (fields.has("append")) {
     after.content += (after.content.ends_with('\n') ? "" : "\n") + fields.text("append");
   }
+  after.tags.append_range(tags_in(fields, "add_tags"));
   for (const std::string& removed : tags_in(fields, "remove_tags")) {
     std::erase_if(after.tags, [folded = fold(removed)](const std::string& tag) { return fold(tag) == folded; });
   }
@@ -264,7 +268,8 @@ Updated update(Session& session, std::string_view id, const Arguments& fields) {
   const auto scope = fields.choice<Scope>("scope", k_scope_names);
   if (const auto outside = scope ? find_outside(session, located.memory.id, *scope) : std::nullopt) {
     session.check_may_write(Scope::global);
-    return move(session, *outside, *scope, fields, first_vectors(session, edited(session, outside->memory, fields)));
+    const PassageVectors vectors = first_vectors(session, edited(session, outside->memory, fields));
+    return move(session, *outside, session.writable(*scope), fields, vectors);
   }
   const Memory expected = edited(session, located.memory, fields);
   const PassageVectors vectors =
@@ -276,6 +281,14 @@ Updated update(Session& session, std::string_view id, const Arguments& fields) {
   located.memory = writer.change(before, after, has_same_text(after, expected) ? vectors : PassageVectors());
   writer.commit();
   return {std::move(located), std::move(before)};
+}
+
+Updated move_to(Session& session, std::string_view id, const std::optional<Project>& destination) {
+  const Located from = locate_for_writing(session, id);
+  const CollectionPtr to =
+      destination ? session.library().open_or_create(destination) : session.writable(Scope::global);
+  return to == from.collection ? Updated{from, from.memory}
+                               : move(session, from, to, {}, first_vectors(session, from.memory));
 }
 
 Updated forget(Session& session, std::string_view id) {

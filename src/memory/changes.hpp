@@ -53,12 +53,15 @@ struct Updated {
   bool is_moved = false;
 };
 
-// `fields` are those of memory_parameters, and append, old_text, new_text, remove_tags and expected_revision. A scope
-// moves the memory.
+// `fields` are those of memory_parameters, and append, old_text, new_text, add_tags, remove_tags and expected_revision.
+// A scope moves the memory.
 Updated update(Session& session, std::string_view id, const Arguments& fields);
 
 // What such an update makes of a memory. Nothing is saved.
 Memory edited(Session& session, const Memory& before, const Arguments& fields);
+
+// To any project or, for none, to global memory.
+Updated move_to(Session& session, std::string_view id, const std::optional<Project>& destination);
 
 // Throws, saying what became of it, if the memory is superseded or in the trash.
 void require_active(const Memory& memory);

@@ -110,8 +110,7 @@ void Session::check_token_may_write(Scope scope) const {
   if (scope == Scope::global && !rights.has_global) {
     fail(ErrorCode::refused, "this token has no access to global memory; use the project scope");
   }
-  if (scope == Scope::global && checkout && !checkout->allows_global && m_caller.door != Door::import &&
-      m_needs_grant) {
+  if (scope == Scope::global && checkout && !checkout->allows_global && !m_caller.needs_no_grant() && m_needs_grant) {
     refuse_global(checkout->name, "in its folder");
   }
 }
@@ -132,7 +131,7 @@ void Session::check_may_write(Scope scope) {
     }
     return;
   }
-  if (scope == Scope::project || m_caller.door == Door::import || !m_needs_grant) {
+  if (scope == Scope::project || m_caller.needs_no_grant() || !m_needs_grant) {
     return;
   }
   const auto require_grant = [](const std::optional<Project>& project, const std::optional<Workspace>& workspace,

@@ -1,4 +1,4 @@
-// update_memory, forget and supersede_memory.
+// update_memory, forget, supersede_memory and move_memory.
 #include "base/text.hpp"
 #include "memory/changes.hpp"
 #include "memory/fields.hpp"
@@ -50,6 +50,7 @@ Json result_of(Session& session, const Updated& updated) {
   result["memory"] = summary_of(memory, collection->project);
   result["revision"] = memory.revision;
   result["changed"] = changed_fields(updated);
+  result["change"] = memory.revision != updated.before.revision ? Json(session.stamp().change_set) : Json();
   result["superseded_by"] = memory.superseded_by.empty() ? Json() : Json(memory.superseded_by);
   return result;
 }
@@ -112,6 +113,22 @@ std::string render_supersede(const Json& result, const Arguments& /*arguments*/,
                    string_at(result, "superseded_by"), place_of(result["memory"]));
 }
 
+Json execute_move(Session& session, const Arguments& arguments) {
+  std::optional<Project> destination;
+  if (const std::string& name = arguments.text("to"); name != "global") {
+    destination = session.library().projects().find(name);
+    if (!destination) {
+      session.library().projects().refuse_unknown(name);
+    }
+  }
+  return result_of(session, move_to(session, arguments.text("id"), destination));
+}
+
+std::string render_move(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
+  return formatted("[{}] is {} in {}.", string_at(result, "id"), result["changed"].empty() ? "already" : "now",
+                   place_of(result["memory"]));
+}
+
 } // namespace
 
 Operation update_operation() {
@@ -128,6 +145,7 @@ Operation update_operation() {
       {{"append", Type::text},
        {"old_text", Type::text, "A passage to replace with new_text"},
        {"new_text", Type::text},
+       {.name = "add_tags", .type = Type::list, .is_listed = false},
        {"remove_tags", Type::list},
        {.name = "expected_revision", .type = Type::integer, .description = "Refuse if it has another", .least = 1},
        {.name = "confirm",
@@ -155,6 +173,16 @@ Operation forget_operation() {
           .execute = execute_forget,
           .check = check_memories,
           .render = render_forget};
+}
+
+Operation move_operation() {
+  return {.name = "move_memory",
+          .description = "Move a memory, with its history, to another project or to global memory",
+          .effect = Effect::change,
+          .listing = Listing::command,
+          .parameters = {id_parameter("id"), {"to", Type::text, "A project, or 'global'", Parameter::Need::required}},
+          .execute = execute_move,
+          .render = render_move};
 }
 
 Operation supersede_operation() {

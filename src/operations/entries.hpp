@@ -13,6 +13,7 @@ Operation list_operation();
 Operation get_operation();
 Operation update_operation();
 Operation forget_operation();
+Operation move_operation();
 Operation supersede_operation();
 Operation check_conflicts_operation();
 Operation capture_turn_operation();

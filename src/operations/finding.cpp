@@ -163,8 +163,9 @@ Json execute_list(Session& session, const Arguments& arguments) {
   Json memories = Json::array();
   for (const Located& located : page.memories) {
     const Memory& memory = located.memory;
-    memories.push_back(session.caller().is_agent() ? summary_of(memory, located.collection->project)
-                                                   : details_of(located));
+    memories.push_back(session.caller().is_agent() || session.caller().door == Door::dashboard
+                           ? summary_of(memory, located.collection->project)
+                           : details_of(located));
     memories.back()["passage"] = shorten(one_line(prefix(memory.content, 1000)), 140);
   }
   if (session.caller().is_agent()) {

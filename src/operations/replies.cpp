@@ -100,6 +100,7 @@ Json summary_of(const Memory& memory, const std::optional<Project>& project) {
   summary["project"] = project ? Json(project->name) : Json();
   summary["source"] = memory.source;
   summary["via"] = memory.author.client.empty() ? memory.author.door : memory.author.client;
+  summary["project_id"] = project ? Json(project->id) : Json();
   summary["updated_at"] = format_time(memory.updated_at);
   summary["revision"] = memory.revision;
   if (!memory.anchors.empty()) {

@@ -25,7 +25,7 @@ constexpr size_t bytes_for_tokens(int tokens) {
 std::vector<Parameter> filter_parameters();
 Filter filter_from(const Arguments& arguments);
 
-// id, title, category, importance, tags, scope, project, source, via, updated_at and revision. Also its anchors and side
+// id, title, category, importance, tags, scope, project, project_id, source, via, updated_at and revision. Also its anchors and side
 // branch, if it has any, for the operation's `check`.
 Json summary_of(const Memory& memory, const std::optional<Project>& project);
 

@@ -45,7 +45,10 @@ Service::~Service() = default;
 void Service::with_session(const Caller& caller, std::string_view project,
                            const std::function<void(Session&)>& action) {
   constexpr int most_attempts = 8;
-  m_parts->upkeep.call_begins();
+  // An open dashboard asks several times a second, and would leave no idle time.
+  if (caller.door != Door::dashboard) {
+    m_parts->upkeep.call_begins();
+  }
   const std::lock_guard lock(m_parts->mutex);
   const Library::Restriction restriction(m_parts->library, caller);
   for (int attempt = 1;; ++attempt) {
@@ -73,6 +76,12 @@ std::string Service::call(const Operation& operation, const Json& given, const C
       const Operation& asked = operation_named(name);
       return asked.execute(session, read_arguments(asked.parameters, question, session.now(), Misspelt::refuse));
     };
+    // The dashboard reads all the time, and shows the log.
+    const auto log = [&](std::string_view outcome) {
+      if (caller.door != Door::dashboard || operation.effect != Effect::read) {
+        m_parts->upkeep.call_ends(session, operation.name, outcome);
+      }
+    };
     const Site site{session.target(), caller, session.library(), session.now(), ask};
     try {
       if (operation.prepare != nullptr) {
@@ -80,14 +89,14 @@ std::string Service::call(const Operation& operation, const Json& given, const C
       }
       result = execute_guarded(operation, session, arguments);
     } catch (...) {
-      m_parts->upkeep.call_ends(session, operation.name, "error");
+      log("error");
       throw;
     }
     if (const Redactions& redactions = session.redactor().tally(); !redactions.empty()) {
       result["redacted"] = redactions;
     }
     result["project"] = session.target().exists() ? Json(session.target().name()) : Json();
-    m_parts->upkeep.call_ends(session, operation.name, "ok");
+    log("ok");
     if (operation.check != nullptr && is_operations_own(result)) {
       operation.check(site, arguments, result);
     }

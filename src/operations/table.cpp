@@ -1,5 +1,6 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "operations/activity/entries.hpp"
 #include "operations/entries.hpp"
 #include "operations/review/entries.hpp"
 
@@ -21,7 +22,7 @@ std::span<const Operation> all_operations() {
     };
     std::ranges::move(history_operations(), std::back_inserter(operations));
     operations.insert(operations.end(), {review_list_operation(), review_approve_operation(), review_reject_operation(),
-                                         activity_operation()});
+                                         activity_operation(), usage_operation(), move_operation()});
     for (Operation& operation : operations) {
       operation.parameters.push_back({"project", Parameter::Type::text, "Name or folder; default: current"});
     }

@@ -79,6 +79,17 @@ private:
     return Target{std::move(project), std::move(workspace)};
   }
 
+  // The dashboard shows every project at once, and checks what each one's memories cite.
+  Target in_its_folder(const Target& named) const {
+    for (const std::string& folder : named.project->values_of(AliasKind::folder)) {
+      if (auto target = is_folder(to_path(folder)) ? around(to_path(folder), {}) : std::nullopt;
+          target && is_same(*target, named)) {
+        return std::move(*target);
+      }
+    }
+    return named;
+  }
+
   // Absent for the home folder and the root.
   std::optional<Target> by_text(std::string_view text, const Target& here, const Path& base) const {
     text = trim(text);
@@ -93,7 +104,7 @@ private:
     }
     if (auto project = m_projects.find(text)) {
       Target target{std::move(project)};
-      return is_same(target, here) ? here : target;
+      return is_same(target, here) ? here : m_caller.door == Door::dashboard ? in_its_folder(target) : target;
     }
     if (folder) {
       fail(ErrorCode::not_found, "there is no folder {}", quote(to_utf8(*folder)));

@@ -40,16 +40,42 @@ std::vector<CallCount> ActivityLog::counts(std::string_view project) {
   return counts;
 }
 
-std::vector<CallRecord> ActivityLog::latest(std::string_view project, int limit) {
-  std::vector<CallRecord> calls;
-  SqlStatement rows = m_database.query("SELECT at, operation, project, client, door, outcome, ids, rule FROM calls "
-                                       "WHERE ?1 = '' OR project = ?1 ORDER BY at DESC, number DESC LIMIT ?2",
-                                       project, limit);
+LatestCalls ActivityLog::latest(std::string_view project, int64_t after, int limit) {
+  const ReadTransaction snapshot(m_database);
+  LatestCalls latest{.last = m_database.number("SELECT max(number) FROM calls")};
+  SqlStatement rows =
+      m_database.query("SELECT at, operation, project, client, door, outcome, ids, rule, number FROM calls "
+                       "WHERE number > ?2 AND (?1 = '' OR project = ?1) ORDER BY at DESC, number DESC LIMIT ?3",
+                       project, after, limit);
   while (rows.step()) {
-    calls.push_back({rows.time(0), rows.text(1), rows.text(2), rows.text(3), rows.text(4), rows.text(5), rows.text(6),
-                     rows.text(7)});
+    latest.calls.push_back({rows.time(0), rows.text(1), rows.text(2), rows.text(3), rows.text(4), rows.text(5),
+                            rows.text(6), rows.text(7), rows.integer(8)});
   }
-  return calls;
+  return latest;
+}
+
+CallSums ActivityLog::sums(Time since) {
+  const ReadTransaction snapshot(m_database);
+  CallSums sums;
+  for (SqlStatement rows = m_database.query("SELECT at - at % 900000, operation, count(*) FROM calls "
+                                            "WHERE at >= ? AND outcome = 'ok' GROUP BY 1, 2",
+                                            since);
+       rows.step();) {
+    sums.periods.push_back({rows.time(0), rows.text(1), rows.integer(2)});
+  }
+  for (SqlStatement rows = m_database.query("SELECT operation, count(*), sum(outcome NOT IN ('ok', 'proposed')), "
+                                            "sum(outcome = 'ok' AND ids != '') FROM calls WHERE at >= ? GROUP BY 1",
+                                            since);
+       rows.step();) {
+    sums.operations.push_back({rows.text(0), rows.integer(1), rows.integer(2), rows.integer(3)});
+  }
+  for (SqlStatement rows = m_database.query("SELECT client, count(*), max(at) FROM calls "
+                                            "WHERE at >= ? AND client != '' GROUP BY 1 ORDER BY 3 DESC",
+                                            since);
+       rows.step();) {
+    sums.clients.push_back({rows.text(0), rows.integer(1), rows.time(2)});
+  }
+  return sums;
 }
 
 GivenRecord::GivenRecord(ActivityLog& log, uint64_t conversation, Time now)

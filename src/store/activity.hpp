@@ -14,6 +14,7 @@ struct CallRecord {
   std::string outcome; // ok, error, proposed, blocked or paused
   std::string ids;     // Separated by spaces.
   std::string rule;    // The permission rule that decided.
+  int64_t number = 0;  // Set by the log: higher for each later record.
 };
 
 // The calls of one operation with one outcome.
@@ -23,6 +24,34 @@ struct CallCount {
   int64_t calls = 0;
   int64_t with_ids = 0; // Those that gave or changed a memory.
   Time first{};
+};
+
+struct LatestCalls {
+  std::vector<CallRecord> calls; // The latest first.
+  int64_t last = 0;              // The highest number in the log.
+};
+
+struct CallSums {
+  // Successful calls in a quarter of an hour, which lies within one day in every time zone.
+  struct OfPeriod {
+    Time start;
+    std::string operation;
+    int64_t calls;
+  };
+  struct OfOperation {
+    std::string operation;
+    int64_t calls;
+    int64_t failed; // Or blocked, or paused.
+    int64_t with_ids;
+  };
+  struct OfClient {
+    std::string client;
+    int64_t calls;
+    Time last;
+  };
+  std::vector<OfPeriod> periods;
+  std::vector<OfOperation> operations;
+  std::vector<OfClient> clients; // The latest first.
 };
 
 inline constexpr int64_t k_max_call_records = 20000;
@@ -39,7 +68,9 @@ public:
 
   // Both are of one project's id, or for an empty one, of all projects.
   std::vector<CallCount> counts(std::string_view project);
-  std::vector<CallRecord> latest(std::string_view project, int limit);
+  LatestCalls latest(std::string_view project, int64_t after, int limit);
+
+  CallSums sums(Time since);
 
 private:
   Database m_database;

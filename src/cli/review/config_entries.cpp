@@ -112,10 +112,11 @@ std::optional<std::string> permission_named(std::string_view key) {
 Json describe_permission(std::string_view name, const Settings& settings, const Target& target) {
   // A group is judged as a tool of its kind that has no rule of its own. A pause is a setting of its own.
   const Operation group{.name = name, .effect = name == "read" ? Effect::read : Effect::add, .listing = Listing::tool};
-  const Ruling ruling =
-      permission_of(name == "read" || name == "write" ? group : operation_named(name), settings, target);
+  const Operation& tool = name == "read" || name == "write" ? group : operation_named(name);
+  const Ruling ruling = permission_of(tool, settings, target);
   return {{"key", formatted("permissions.{}", name)},
           {"value", name_of(ruling.permission)},
+          {"reads", tool.effect == Effect::read},
           {"origin", ruling.source == Ruling::Source::usual ? "default" : ruling.origin()}};
 }
 

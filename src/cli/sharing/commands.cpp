@@ -11,7 +11,7 @@ namespace lumen::cli {
 
 std::vector<Command> sharing_commands() {
   std::vector<Command> commands = token_commands();
-  commands.insert(commands.begin(), serve_http_command());
+  commands.insert(commands.begin(), {ui_command(), serve_http_command()});
   return commands;
 }
 

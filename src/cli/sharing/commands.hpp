@@ -6,6 +6,7 @@ namespace lumen::cli {
 
 inline constexpr std::string_view k_sharing_group = "Sharing";
 
+Command ui_command();
 Command serve_http_command();
 std::vector<Command> token_commands();
 

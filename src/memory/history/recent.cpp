@@ -4,9 +4,10 @@
 
 namespace lumen {
 
-std::vector<LoggedChange> recent_changes(Session& session, const ChangeFilter& filter, size_t limit) {
+std::vector<LoggedChange> recent_changes(std::span<const CollectionPtr> collections, const ChangeFilter& filter,
+                                         size_t limit) {
   std::vector<LoggedChange> changes;
-  for (const CollectionPtr& collection : own_and_global(session)) {
+  for (const CollectionPtr& collection : collections) {
     const ReadTransaction snapshot(collection->store.database());
     collection->store.head();
     const size_t first = changes.size();

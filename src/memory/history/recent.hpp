@@ -17,8 +17,9 @@ struct LoggedChange {
   Change change;
 };
 
-// In the project and in global memory, the latest first. A change that wrote to both is there once.
-std::vector<LoggedChange> recent_changes(Session& session, const ChangeFilter& filter, size_t limit);
+// The latest first. A change that wrote to several of the stores is there once.
+std::vector<LoggedChange> recent_changes(std::span<const CollectionPtr> collections, const ChangeFilter& filter,
+                                         size_t limit);
 
 // The latest of them that the caller may undo.
 std::optional<Change> last_change(Session& session, const ChangeFilter& filter);

@@ -1,16 +1,10 @@
 #pragma once
 
 #include "memory/changes.hpp"
+#include "store/history/change_log.hpp"
 
 // What restoring and undoing share.
 namespace lumen {
-
-// The id of a change that undoes another starts with this, and any other with "c_".
-inline constexpr std::string_view k_undo_prefix = "u_";
-
-inline bool is_undo(std::string_view change) {
-  return change.starts_with(k_undo_prefix);
-}
 
 // Whether the memory was in the store that has the revision, and not in another scope.
 inline bool was_here(const Revision& revision) {

@@ -88,6 +88,28 @@ Json history_of_memory(Session& session, const Arguments& arguments, int limit) 
   return {{"memory", summary_of(memory, collection->project)}, {"revisions", std::move(entries)}};
 }
 
+std::vector<CollectionPtr> stores_to_read(Session& session, const Arguments& arguments) {
+  if (const auto scope = arguments.choice<Scope>("scope", k_scope_names)) {
+    return session.readable(scope);
+  }
+  if (!arguments.flag("all_projects")) {
+    return own_and_global(session);
+  }
+  std::vector<CollectionPtr> collections{session.library().open(std::nullopt)};
+  for (const Project& project : session.library().projects().all()) {
+    try {
+      collections.push_back(session.library().open(project));
+    } catch (const Error& error) {
+      // `projects` and `doctor` report a damaged store; it must not hide what happened in the others.
+      if (error.code() != ErrorCode::damaged) {
+        throw;
+      }
+    }
+  }
+  std::erase(collections, nullptr);
+  return collections;
+}
+
 Json execute_history(Session& session, const Arguments& arguments) {
   const int limit = arguments.integer("limit").value_or(20);
   const ChangeFilter filter{.run = arguments.text("run"), .client = arguments.text("client")};
@@ -98,7 +120,8 @@ Json execute_history(Session& session, const Arguments& arguments) {
     return history_of_memory(session, arguments, limit);
   }
   Json changes = Json::array();
-  for (const auto& [collection, change] : recent_changes(session, filter, static_cast<size_t>(limit))) {
+  for (const auto& [collection, change] :
+       recent_changes(stores_to_read(session, arguments), filter, static_cast<size_t>(limit))) {
     const std::vector<Revision> pair = collection->store.revisions(change.row, change.revision, 2);
     if (!pair.empty()) {
       Json& entry = changes.emplace_back(authorship_of(change.author, change.id, change.time));
@@ -164,6 +187,7 @@ Json execute_restore(Session& session, const Arguments& arguments) {
   result["memory"] = summary_of(memory, collection->project);
   result["revision"] = memory.revision;
   result["changed"] = memory.revision != restored.before.revision;
+  result["change"] = result["changed"] == true ? Json(session.stamp().change_set) : Json();
   result["former_state"] = name_of(restored.before.state);
   result["former_successor"] = successor && successor->is_current(session.now()) ? Json(successor->id) : Json();
   result["expired"] = memory.is_expired(session.now());
@@ -204,7 +228,9 @@ Operation history_operation() {
                      {.name = "limit", .type = Type::integer, .description = "Default 20", .least = 1, .most = 10000},
                      {.name = "revision", .type = Type::integer, .description = "End at this one", .least = 1},
                      {"run", Type::text, "Only the changes of this run of an agent"},
-                     {"client", Type::text, "Only the changes of this client"}},
+                     {"client", Type::text, "Only the changes of this client"},
+                     {.name = "scope", .type = Type::choice, .description = "Default both", .choices = k_scope_names},
+                     {"all_projects", Type::flag, "The changes of every project"}},
       .execute = execute_history,
       .check = check_memories,
       .render = render_history};

@@ -78,7 +78,7 @@ Json execute_undo(Session& session, const Arguments& arguments) {
                                  : " here");
   }
   Json result;
-  const std::vector<LoggedChange> latest = recent_changes(session, filter, 1);
+  const std::vector<LoggedChange> latest = recent_changes(own_and_global(session), filter, 1);
   if (!latest.empty()) {
     result["latest"] = authorship_of(latest[0].change.author, latest[0].change.id, latest[0].change.time);
   }

@@ -7,7 +7,6 @@ namespace lumen {
 Operation review_list_operation();
 Operation review_approve_operation();
 Operation review_reject_operation();
-Operation activity_operation();
 
 // One entry of review_list's result, with at most `lines` lines of each diff.
 std::string render_proposal(const Json& proposal, size_t lines);

@@ -1,5 +1,6 @@
-// What the activity log shows: the `activity` command, and the part of `status` on rules and calls.
+// The part of `status` on rules, the review queue and calls.
 #include "base/text.hpp"
+#include "operations/activity/entries.hpp"
 #include "operations/review/entries.hpp"
 #include "operations/review/queue.hpp"
 #include "operations/review/rules.hpp"
@@ -11,17 +12,8 @@
 namespace lumen {
 namespace {
 
-// Reads the log of the session's project, or outside any, of all. A folder that is no project yet has none.
-template <typename Read>
-auto read_log(Session& session, Read read) {
-  const Target& target = session.target();
-  ActivityLog* log = target.project || !target.exists() ? session.library().activity() : nullptr;
-  const std::string project = target.project ? target.project->id : "";
-  return log != nullptr ? read(*log, project) : decltype(read(*log, project))();
-}
-
 void add_calls(Session& session, Json& result) {
-  const auto counts = read_log(session, [](ActivityLog& log, const std::string& id) { return log.counts(id); });
+  const auto counts = read_log(session, false, [](ActivityLog& log, const std::string& id) { return log.counts(id); });
   const std::vector<std::string> tools = permission_keys();
   Time first = Time::max();
   for (const CallCount& count : counts) {
@@ -57,36 +49,6 @@ std::string render_calls(const Json& calls) {
   std::vector<std::string> parts;
   std::ranges::transform(tools, std::back_inserter(parts), [](const auto& tool) { return tool.second; });
   return join(parts, ", ");
-}
-
-Json execute_activity(Session& session, const Arguments& arguments) {
-  const int limit = arguments.integer("limit").value_or(20);
-  Json calls = Json::array();
-  for (const CallRecord& call :
-       read_log(session, [&](ActivityLog& log, const std::string& id) { return log.latest(id, limit); })) {
-    calls.push_back({{"at", format_time(call.at)},
-                     {"operation", call.operation},
-                     {"project_id", call.project},
-                     {"client", call.client},
-                     {"door", call.door},
-                     {"outcome", call.outcome},
-                     {"rule", call.rule},
-                     {"ids", call.ids.empty() ? Json::array() : Json(split(call.ids, ' '))}});
-  }
-  return {{"calls", std::move(calls)}};
-}
-
-std::string render_activity(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
-  std::string text =
-      formatted("{:20}  {:16}  {:14}  {:8}  {:22}  IDS", "TIME", "OPERATION", "CLIENT", "OUTCOME", "RULE");
-  for (const Json& call : result["calls"]) {
-    text += formatted(
-        "\n{}Z  {:16}  {:14}  {:8}  {:22}  {}", string_at(call, "at").substr(0, 19), string_at(call, "operation"),
-        one_line(string_at(call, string_at(call, "client").empty() ? "door" : "client")), string_at(call, "outcome"),
-        string_at(call, "rule"), shorten(join(call["ids"].get<std::vector<std::string>>(), " "), 48));
-    text.erase(text.find_last_not_of(' ') + 1);
-  }
-  return result["calls"].empty() ? "No calls are recorded here." : text;
 }
 
 } // namespace
@@ -130,16 +92,6 @@ std::string render_oversight(const Json& result) {
                       100 * recall["hit_rate"].get<double>());
   }
   return result.contains("problem") ? formatted("{}\nProblem  {}", text, one_line(string_at(result, "problem"))) : text;
-}
-
-Operation activity_operation() {
-  return {.name = "activity",
-          .description = "List the latest calls, their outcomes and the rules that decided them",
-          .effect = Effect::read,
-          .listing = Listing::command,
-          .parameters = {{.name = "limit", .type = Parameter::Type::integer, .description = "Default 20", .least = 1}},
-          .execute = execute_activity,
-          .render = render_activity};
 }
 
 } // namespace lumen

@@ -37,6 +37,7 @@ Json entry_of(Session& session, const Waiting& waiting) {
           {"client", proposal.author.client},
           {"branch", proposal.author.branch},
           {"project", waiting.project ? Json(waiting.project->name) : Json()},
+          {"project_id", waiting.project ? Json(waiting.project->id) : Json()},
           {"scope", name_of(waiting.collection->scope())},
           {"stale", stale.empty() ? Json() : Json(stale)},
           {"changes", std::move(changes)}};

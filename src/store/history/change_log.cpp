@@ -22,7 +22,8 @@ SqlStatement query_revisions(Store& store, std::string_view columns, const Chang
 std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, size_t limit) {
   std::vector<Change> changes;
   std::map<std::string, std::set<Row>, std::less<>> rows;
-  // The batches of an import lie between other changes, so counting reads to the end.
+  // The batches of an import or an undo lie between other changes, so counting those reads to the end.
+  bool has_batches = false;
   SqlStatement found =
       query_revisions(store, "change_set, changed_at, client, door, branch, git_commit, run, row, revision", filter);
   while (found.step()) {
@@ -35,6 +36,9 @@ std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, siz
                          .author = {found.text(2), found.text(3), found.text(4), found.text(5), found.text(6)},
                          .row = found.row(7),
                          .revision = static_cast<int>(found.integer(8))});
+      has_batches = has_batches || changes.back().author.door == "import" || is_undo(changes.back().id);
+    } else if (!has_batches) {
+      break;
     }
   }
   for (Change& change : changes) {

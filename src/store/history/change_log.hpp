@@ -5,6 +5,13 @@
 // A store's revisions, by the change that they were part of. Only those made in this store count.
 namespace lumen {
 
+// The id of a change that undoes another starts with this, and any other with "c_".
+inline constexpr std::string_view k_undo_prefix = "u_";
+
+inline bool is_undo(std::string_view change) {
+  return change.starts_with(k_undo_prefix);
+}
+
 // What one call or import wrote to one store.
 struct Change {
   std::string id;

@@ -1,0 +1,72 @@
+import { Cell } from './cell';
+
+export type Arguments = Record<string, unknown>;
+
+export const connection = new Cell<'open' | 'lost' | 'locked'>('open');
+
+/** Rises with each change that this page makes. */
+export const ownChanges = new Cell(0);
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    /** The name of the server's ErrorCode, or "unreachable". */
+    readonly code: string,
+  ) {
+    super(message);
+  }
+}
+
+// Unlike a cookie, local storage is not shared with the other ports of this host.
+const KEY = 'lumen.key';
+
+/** Takes the key, or a ticket for it, out of the link that `lumen ui` made. */
+export async function unlock(): Promise<void> {
+  const link = new URLSearchParams(location.hash.slice(1));
+  const secret = link.get('key') ?? link.get('ticket');
+  if (secret) {
+    history.replaceState(null, '', location.pathname + location.search);
+    const key = await post<string>('/ui/key', {}, secret).catch(() => null);
+    if (key) localStorage.setItem(KEY, key);
+  }
+  connection.set(localStorage.getItem(KEY) ? 'open' : 'locked');
+}
+
+export async function post<Result>(path: string, body: Arguments, key = localStorage.getItem(KEY)): Promise<Result> {
+  let response: Response;
+  let answer: { ok: boolean; result: Result; error: string };
+  try {
+    response = await fetch(path, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+    answer = await response.json();
+  } catch {
+    connection.set('lost');
+    throw new ApiError('The dashboard’s server does not answer. Start it again with “lumen ui”.', 'unreachable');
+  }
+  connection.set(response.status === 401 ? 'locked' : 'open');
+  if (!answer.ok) throw new ApiError(answer.error, response.headers.get('lumen-error') ?? '');
+  return answer.result;
+}
+
+/** Runs an operation of the table. Arguments that are null or undefined are left out. */
+export function call<Result>(operation: string, given: Arguments = {}): Promise<Result> {
+  const present = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
+  return post(`/v1/operations/${operation}`, Object.fromEntries(present));
+}
+
+/** Runs something that writes, and then has every view read anew. */
+export async function changing<Result>(action: () => Promise<Result>): Promise<Result> {
+  try {
+    return await action();
+  } finally {
+    ownChanges.set(ownChanges.get() + 1);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return message.charAt(0).toUpperCase() + message.slice(1) + (/[.?]$/.test(message) ? '' : '.');
+}

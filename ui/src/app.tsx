@@ -1,0 +1,88 @@
+import { Compass, KeyRound } from 'lucide';
+import type { JSX } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import { call, connection } from './api';
+import { useCell } from './cell';
+import { GraphView } from './graph/view';
+import { overlay } from './keys';
+import { isHeld } from './live';
+import { MemoryPanel } from './memory/panel';
+import { Empty, isMenuOpen, Page } from './parts/page';
+import { Toast } from './parts/toast';
+import { Overview } from './projects';
+import { useQuery } from './query';
+import { Review } from './review/view';
+import { useRoute } from './route';
+import { SettingsView } from './settings/view';
+import type { Project, Proposal, Status } from './types';
+import { Dashboard } from './views/dashboard';
+import { List } from './views/list';
+import { Live } from './views/live';
+import { KeyList, Palette } from './views/palette';
+import { SearchView } from './views/search';
+import { Sidebar } from './views/sidebar';
+import { Timeline } from './views/timeline';
+
+const VIEWS: Record<string, () => JSX.Element> = {
+  '/': Dashboard,
+  '/search': SearchView,
+  '/graph': GraphView,
+  '/timeline': Timeline,
+  '/live': Live,
+  '/review': Review,
+  '/settings': SettingsView,
+};
+
+function View({ path }: { path: string }): JSX.Element {
+  const project = path.match(/^\/projects\/(\w+)$/)?.[1];
+  if (project || path === '/global') return <List key={path} projectId={project ?? null} />;
+  const Shown = VIEWS[path];
+  if (Shown) return <Shown />;
+  return (
+    <Page title="Not found">
+      <Empty shape={Compass} title="There is no such page">
+        Choose one in the sidebar.
+      </Empty>
+    </Page>
+  );
+}
+
+function Shell(): JSX.Element {
+  const url = useRoute();
+  const open = url.searchParams.get('open');
+  const shown = useCell(overlay);
+  const isLost = useCell(connection) === 'lost';
+  const waits = useCell(isHeld);
+  const projects = useQuery(0, () => call<{ projects: Project[] }>('projects')).value?.projects;
+  const status = useQuery(0, () => call<Status>('status')).value;
+  const waiting = useQuery(0, () => call<{ proposals: Proposal[] }>('review_list')).value?.proposals.length;
+  const overview = useMemo(() => ({ projects, status, waiting }), [projects, status, waiting]);
+  useEffect(() => isMenuOpen.set(false), [url]);
+  return (
+    <Overview.Provider value={overview}>
+      <Sidebar />
+      <main class={open ? 'with-panel' : ''}>
+        <View path={url.pathname} />
+        {open && <MemoryPanel key={open} id={open} projectId={url.searchParams.get('in')} />}
+        <div class="banners" role="status">
+          {isLost && <span class="floating">Reconnecting… If the server has stopped, run “lumen ui”.</span>}
+          {waits && !isLost && <span class="floating">Updates wait until the pointer leaves the list</span>}
+        </div>
+        <Toast />
+      </main>
+      {shown === 'palette' && <Palette />}
+      {shown === 'keys' && <KeyList />}
+    </Overview.Provider>
+  );
+}
+
+export function App(): JSX.Element {
+  if (useCell(connection) !== 'locked') return <Shell />;
+  return (
+    <main class="alone">
+      <Empty shape={KeyRound} title="This browser has no key yet" command="lumen ui">
+        Open the link that this command prints. After one visit, a bookmark works.
+      </Empty>
+    </main>
+  );
+}

@@ -1,0 +1,80 @@
+// Follows the activity log, which every process writes to.
+import { call, connection } from './api';
+import { Cell } from './cell';
+import type { Call } from './types';
+
+const POLL_MS = 150;
+const RETRY_MS = 1000;
+const KEPT_CALLS = 200;
+const LEAST_MS_BETWEEN_RELOADS = 400;
+
+/** The latest calls, newest first. Undefined until the first answer. */
+export const recentCalls = new Cell<Call[] | undefined>(undefined);
+
+/** Rises when another process has written. */
+export const otherChanges = new Cell(0);
+
+/** Whether there is news that waits for the pointer to leave a list, whose rows must not shift under it. */
+export const isHeld = new Cell(false);
+
+const arrivals = new Cell<Call | null>(null);
+
+/** Tells of each call as it arrives. Returns the function that stops listening. */
+export function onActivity(listener: (call: Call) => void): () => void {
+  return arrivals.listen((arrived) => arrived && listener(arrived));
+}
+
+let calls: Call[] = [];
+let hasWrites = false;
+let lastReload = 0;
+
+function publish(): void {
+  const hasNews = hasWrites || calls !== recentCalls.get();
+  const mustWait = recentCalls.get() !== undefined && document.querySelector('.rows:hover') !== null;
+  isHeld.set(hasNews && mustWait);
+  if (mustWait) return;
+  recentCalls.set(calls);
+  if (hasWrites && Date.now() - lastReload > LEAST_MS_BETWEEN_RELOADS) {
+    hasWrites = false;
+    lastReload = Date.now();
+    otherChanges.set(otherChanges.get() + 1);
+  }
+}
+
+async function poll(after: number | undefined): Promise<number> {
+  const found = await call<{ calls: Call[]; last: number }>('activity', {
+    all_projects: true,
+    with_memories: true,
+    limit: after === undefined ? KEPT_CALLS / 2 : KEPT_CALLS,
+    after,
+  });
+  if (after === undefined) {
+    calls = found.calls;
+  } else if (found.calls.length > 0) {
+    calls = [...found.calls, ...calls].slice(0, KEPT_CALLS);
+    hasWrites ||= found.calls.some((one) => one.wrote || one.outcome === 'proposed');
+    for (const one of found.calls.toReversed()) arrivals.set(one);
+  }
+  return found.last;
+}
+
+export async function followActivity(): Promise<never> {
+  let last: number | undefined;
+  let hasFailed = false;
+  for (;;) {
+    if (!document.hidden && connection.get() !== 'locked') {
+      try {
+        const next = await poll(last);
+        // The server is back, or its log has begun anew: what the views show may be out of date.
+        const isNewLog = last !== undefined && next < last;
+        hasWrites ||= hasFailed || isNewLog;
+        last = isNewLog ? undefined : next;
+        hasFailed = false;
+        publish();
+      } catch {
+        hasFailed = true;
+      }
+    }
+    await new Promise((resolve) => setTimeout(resolve, hasFailed ? RETRY_MS : POLL_MS));
+  }
+}

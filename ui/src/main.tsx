@@ -1,0 +1,20 @@
+import './styles/theme.css';
+import './styles/controls.css';
+import './styles/shell.css';
+import './styles/views.css';
+import './styles/text.css';
+import { render } from 'preact';
+import { unlock } from './api';
+import { App } from './app';
+import { followKeys } from './keys';
+import { followActivity } from './live';
+import { followLinks } from './route';
+import { applyTheme } from './theme';
+
+applyTheme();
+await unlock();
+addEventListener('hashchange', unlock);
+followLinks();
+followKeys();
+render(<App />, document.body);
+void followActivity();

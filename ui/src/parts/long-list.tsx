@@ -1,0 +1,61 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useQuery } from '../query';
+import { Problem } from './page';
+
+const ROW_HEIGHT = 40;
+const PAGE_ROWS = 100;
+const SPARE_ROWS = 12;
+
+export interface Slice<Item> {
+  items: Item[];
+  total: number;
+}
+
+interface LongListProps<Item> {
+  /** A new one starts the list at its top. */
+  question: unknown;
+  load: (offset: number, limit: number) => Promise<Slice<Item>>;
+  row: (item: Item) => ComponentChildren;
+  empty: ComponentChildren;
+  /** Told the rows that are loaded, and how many there are in all. */
+  onLoad?: (slice: Slice<Item>) => void;
+}
+
+/** Rows of one height, of which only those near the window are loaded and drawn. */
+export function LongList<Item>({ question, load, row, empty, onLoad }: LongListProps<Item>): JSX.Element {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [top, setTop] = useState(0);
+  const first = Math.max(0, top - SPARE_ROWS);
+  const end = top + Math.ceil(screen.height / ROW_HEIGHT) + SPARE_ROWS;
+  const offset = Math.max(0, Math.round(top / PAGE_ROWS) - 1) * PAGE_ROWS;
+  const { value, error } = useQuery([question, offset], async () => ({
+    offset,
+    ...(await load(offset, 3 * PAGE_ROWS)),
+  }));
+  useLayoutEffect(() => {
+    scroller.current?.scrollTo(0, 0);
+    setTop(0);
+  }, [JSON.stringify(question)]);
+  useEffect(() => {
+    if (value) onLoad?.(value);
+  }, [value]);
+  const from = Math.max(first, value?.offset ?? 0);
+  return (
+    <div
+      ref={scroller}
+      class="scroller"
+      onScroll={(event) => setTop(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
+    >
+      {error && <Problem>{error}</Problem>}
+      {value?.total === 0 && empty}
+      {value && value.total > 0 && (
+        <div class="rows long" style={{ height: `${value.total * ROW_HEIGHT}px` }}>
+          <div style={{ transform: `translateY(${from * ROW_HEIGHT}px)` }}>
+            {value.items.slice(from - value.offset, Math.max(0, end - value.offset)).map(row)}
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import DOMPurify from 'dompurify';
+import { Marked } from 'marked';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+
+function escaped(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+function link(href: string, html: string): string {
+  return /^(https?|mailto):/i.test(href)
+    ? `<a href="${escaped(href)}" title="${escaped(href)}" target="_blank" rel="noreferrer">${html}</a>`
+    : html;
+}
+
+// Stored markup is shown as the text it is, and an image as a link to it.
+const markdown = new Marked({
+  breaks: true,
+  tokenizer: { html: () => undefined, tag: () => undefined },
+  renderer: {
+    image: ({ href, text }) => link(href, escaped(`Image: ${text || href}`)),
+    checkbox: ({ checked }) => (checked ? '☑ ' : '☐ '),
+    link({ href, tokens }) {
+      return link(href, this.parser.parseInline(tokens));
+    },
+  },
+});
+
+const ALLOWED = {
+  ALLOWED_TAGS:
+    'a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul'.split(' '),
+  ALLOWED_ATTR: ['href', 'title', 'target', 'rel', 'start'],
+};
+
+// Parsing takes more than linear time on some texts, and recurses.
+const LONGEST_PARSED = 64_000;
+
+function parsed(text: string): Node {
+  try {
+    if (text.length <= LONGEST_PARSED) {
+      return DOMPurify.sanitize(markdown.parse(text, { async: false }), { ...ALLOWED, RETURN_DOM_FRAGMENT: true });
+    }
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return Object.assign(document.createElement('pre'), { textContent: text });
+}
+
+export function Markdown({ text }: { text: string }): JSX.Element {
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => element.current?.replaceChildren(parsed(text)), [text]);
+  return <div ref={element} class="prose" dir="auto" />;
+}

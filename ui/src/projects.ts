@@ -1,0 +1,31 @@
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Arguments } from './api';
+import { useParameter } from './route';
+import type { Project, Status } from './types';
+
+/** What the shell loads once for every view. Each is undefined until it has come. */
+export const Overview = createContext<{ projects?: Project[]; status?: Status; waiting?: number }>({});
+
+export function useProjects(): Project[] {
+  return useContext(Overview).projects ?? [];
+}
+
+/** The name of a project or, for no id, of global memory. */
+export function usePlaceName(projectId: string | null): string {
+  const projects = useProjects();
+  return projectId ? (projects.find((project) => project.id === projectId)?.name ?? '') : 'Global';
+}
+
+/** Where a view shows one store: the chosen one, else the project that `lumen ui` was started in, else the first. */
+export function useChosenProject(): string | null | undefined {
+  const { projects } = useContext(Overview);
+  const chosen = useParameter('project');
+  if (chosen) return chosen === 'global' ? null : chosen;
+  return projects && ((projects.find((project) => project.is_current) ?? projects[0])?.id ?? null);
+}
+
+/** The arguments that limit an operation to one project, or to global memory. */
+export function within(projectId: string | null): Arguments {
+  return { project: projectId, scope: projectId ? 'project' : 'global' };
+}

@@ -1,0 +1,66 @@
+import { Search, SearchX } from 'lucide';
+import type { JSX } from 'preact';
+import { useHits } from '../memory/finding';
+import { Filter, optionsOf, ProjectFilter, SearchField } from '../parts/controls';
+import { Empty, Page, Scroller, When } from '../parts/page';
+import { Marked, MemoryRow, Place } from '../parts/rows';
+import { within } from '../projects';
+import { useParameter } from '../route';
+import { CATEGORIES, type Summary } from '../types';
+
+export function CategoryFilter(): JSX.Element {
+  return <Filter name="category" label="Category" options={[['', 'Any category'], ...optionsOf(CATEGORIES)]} />;
+}
+
+function Hits({ hits, query }: { hits: Summary[]; query: string }): JSX.Element {
+  if (hits.length === 0) {
+    return (
+      <Empty shape={SearchX} title="Nothing fits">
+        Try other words. Superseded, expired and trashed memories are in each project’s list.
+      </Empty>
+    );
+  }
+  return (
+    <div class="rows">
+      {hits.map((hit) => (
+        <MemoryRow
+          key={hit.id + hit.project_id}
+          memory={hit}
+          below={hit.passage !== hit.title && <Marked text={hit.passage ?? ''} query={query} />}
+        >
+          {hit.weak && <span class="tag">weak match</span>}
+          <Place memory={hit} />
+        </MemoryRow>
+      ))}
+    </div>
+  );
+}
+
+export function SearchView(): JSX.Element {
+  const query = useParameter('q');
+  const project = useParameter('project');
+  const hits = useHits(query, {
+    ...(project ? within(project === 'global' ? null : project) : { all_projects: true }),
+    category: useParameter('category') || null,
+    limit: 30,
+  });
+  const isAnswered = query.trim() !== '' && (hits.isFresh || hits.value?.length);
+  return (
+    <Page title="Search">
+      <search class="toolbar">
+        <SearchField label="Search every project" takesFocus />
+        <ProjectFilter unchosen="All projects" />
+        <CategoryFilter />
+      </search>
+      <Scroller>
+        {isAnswered ? (
+          <When loaded={hits}>{(found) => <Hits hits={found} query={query} />}</When>
+        ) : (
+          <Empty shape={Search} title="Ask as an agent would">
+            A question, a few keywords or an error message. Lumen searches by words and by meaning.
+          </Empty>
+        )}
+      </Scroller>
+    </Page>
+  );
+}
