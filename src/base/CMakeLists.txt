@@ -1,4 +1,5 @@
-lumen_layer(base LIBRARIES deps::fmt deps::json deps::toml deps::utf8proc deps::utfcpp "$<$<PLATFORM_ID:Windows>:bcrypt;shell32>"
+lumen_layer(base LIBRARIES deps::fmt deps::json deps::toml deps::utf8proc deps::utfcpp deps::yaml
+                           "$<$<PLATFORM_ID:Windows>:bcrypt;shell32>"
             ALONE format.cpp toml.cpp version.cpp)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS LUMEN_VERSION="${PROJECT_VERSION}")
 # Every other file sees only fmt/base.h, so this is the one place where fmt is compiled.

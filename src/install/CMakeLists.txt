@@ -1,4 +1,4 @@
-lumen_layer(install USES base LIBRARIES deps::yaml)
+lumen_layer(install USES base)
 
 # Each file of clients/ becomes a row of the table in descriptor.cpp.
 file(GLOB descriptors CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/clients/*.toml")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/yaml.hpp"
 #include "install/editors/document.hpp"
 
 #include <span>
@@ -18,7 +19,6 @@ struct Edit {
 
 Json read_jsonc(std::string_view text);
 Json read_toml(std::string_view text);
-Json read_yaml(std::string_view text);
 
 void edit_json(std::string& text, const Edit& edit);
 void edit_toml(std::string& text, const Edit& edit);

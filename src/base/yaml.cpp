@@ -1,5 +1,6 @@
+#include "base/yaml.hpp"
+
 #include "base/format.hpp"
-#include "install/editors/formats.hpp"
 
 #include <nlohmann/json.hpp>
 #include <yaml-cpp/yaml.h>
@@ -7,8 +8,8 @@
 namespace lumen {
 namespace {
 
-Json scalar_to_json(const YAML::Node& node) {
-  if (node.Tag() == "?") {
+Json scalar_to_json(const YAML::Node& node, Scalars scalars) {
+  if (scalars == Scalars::typed && node.Tag() == "?") {
     if (Json typed = Json::parse(node.Scalar(), nullptr, false); typed.is_boolean() || typed.is_number()) {
       return typed;
     }
@@ -17,21 +18,21 @@ Json scalar_to_json(const YAML::Node& node) {
 }
 
 // Aliases can make a short text stand for an endless value, so each value is paid for from `budget`.
-Json to_json(const YAML::Node& node, int depth, size_t& budget) {
+Json to_json(const YAML::Node& node, Scalars scalars, int depth, size_t& budget) {
   const size_t cost = 1 + (node.IsScalar() ? node.Scalar().size() / 64 : 0);
   if (depth > k_max_json_depth || cost > budget) {
     fail(ErrorCode::invalid, "line {}: the YAML nests or repeats itself too much", node.Mark().line + 1);
   }
   budget -= cost;
   if (!node.IsMap() && !node.IsSequence()) {
-    return node.IsScalar() ? scalar_to_json(node) : Json();
+    return node.IsScalar() ? scalar_to_json(node, scalars) : Json();
   }
   Json container = node.IsMap() ? Json::object() : Json::array();
   for (const auto& item : node) {
     if (node.IsMap()) {
-      container[item.first.Scalar()] = to_json(item.second, depth + 1, budget);
+      container[item.first.Scalar()] = to_json(item.second, scalars, depth + 1, budget);
     } else {
-      container.push_back(to_json(item, depth + 1, budget));
+      container.push_back(to_json(item, scalars, depth + 1, budget));
     }
   }
   return container;
@@ -39,14 +40,14 @@ Json to_json(const YAML::Node& node, int depth, size_t& budget) {
 
 } // namespace
 
-Json read_yaml(std::string_view text) {
+Json read_yaml(std::string_view text, Scalars scalars) {
   try {
     const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(text));
     if (documents.size() > 1) {
       fail(ErrorCode::invalid, "line {}: a second YAML document begins", documents[1].Mark().line + 1);
     }
     size_t budget = text.size() + 100'000;
-    return documents.empty() ? Json() : to_json(documents[0], 0, budget);
+    return documents.empty() ? Json() : to_json(documents[0], scalars, 0, budget);
   } catch (const YAML::Exception& error) {
     fail(ErrorCode::invalid, "invalid YAML at line {}: {}", error.mark.line + 1, error.msg);
   }
