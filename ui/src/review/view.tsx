@@ -39,7 +39,7 @@ export function Review(): JSX.Element {
       {tab === 'trash' ? (
         projectId !== undefined && <Trash projectId={projectId} />
       ) : (
-        <Scroller kind="padded narrow">
+        <Scroller kind="padded slim">
           {tab === 'conflicts' ? (
             <FindingList loaded={findings} kinds={PAIRS} none="No memories contradict or repeat each other" />
           ) : tab === 'stale' ? (

@@ -101,7 +101,7 @@ export function SettingsView(): JSX.Element {
       title="Settings"
       actions={!isFixed && <Filter name="project" label="Settings of" options={[['', 'All projects'], ...projects]} />}
     >
-      <Scroller kind="padded narrow">
+      <Scroller kind="padded slim">
         <Appearance />
         {isFixed && (
           <p class="callout spaced">
