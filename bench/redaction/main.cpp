@@ -52,10 +52,30 @@ int main(int count, char** arguments) {
   }
   print_redactions(texts, {.personal = count > 1 && std::string_view(arguments[1]) == "--personal"});
   print_speed("the input", texts);
-  for (const std::string_view unit :
-       {"a", "a=", "key=", "pw:", "password=", "password=\"", "a_pw=a.", "secret is ", "token=a1b2c3d4 ", "sk-", "ey-",
-        "ghs_a-", "a://a:", "a://a:a@", "-u a:", "cookie:a=", "<private>", "<pw>", "-----BEGIN PRIVATE KEY-----x ", "a@",
-        "1.", "1-", "+1 ", "aaaa:"}) {
+  for (const std::string_view unit : {"a",
+                                      "a=",
+                                      "key=",
+                                      "pw:",
+                                      "password=",
+                                      "password=\"",
+                                      "a_pw=a.",
+                                      "secret is ",
+                                      "token=a1b2c3d4 ",
+                                      "sk-",
+                                      "ey-",
+                                      "ghs_a-",
+                                      "a://a:",
+                                      "a://a:a@",
+                                      "-u a:",
+                                      "cookie:a=",
+                                      "<private>",
+                                      "<pw>",
+                                      "-----BEGIN PRIVATE KEY-----x ",
+                                      "a@",
+                                      "1.",
+                                      "1-",
+                                      "+1 ",
+                                      "aaaa:"}) {
     std::string text;
     while (text.size() < size_t{2} << 20U) {
       text += unit;

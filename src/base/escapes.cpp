@@ -30,7 +30,11 @@ bool opens_turn_tag(std::string_view rest) {
     return end != std::string::npos && end > 2 && tag.compare(end, 2, "|>") == 0;
   }
   const size_t begin = std::min(tag.find_first_not_of("/ ", 1), tag.size());
-  const size_t end = std::min(tag.find_first_of("> \t\r\n\\", begin), tag.size());
+  // A name ends at whatever may itself be escaped too, so that a second pass finds no new tag.
+  size_t end = begin;
+  while (end < tag.size() && tag[end] > ' ' && tag[end] < '\x7f' && !std::string_view("<>[\\").contains(tag[end])) {
+    ++end;
+  }
   const std::string_view name = std::string_view(tag).substr(begin, end - begin);
   // "a < system && b" is a comparison.
   const bool is_spaced = tag.starts_with("< ") && tag.find_first_not_of(' ', end) != tag.find('>');
@@ -60,9 +64,8 @@ bool shapes_text(char32_t character, char32_t before, std::string_view after) {
 
 std::string escape_of(char32_t character) {
   const auto code = static_cast<uint32_t>(character);
-  return code < 0x10000
-             ? formatted("\\u{:04x}", code)
-             : formatted("\\u{:04x}\\u{:04x}", 0xD800 + ((code - 0x10000) >> 10U), 0xDC00 + (code & 0x3FFU));
+  return code < 0x10000 ? formatted("\\u{:04x}", code)
+                        : formatted("\\u{:04x}\\u{:04x}", 0xD800 + ((code - 0x10000) >> 10U), 0xDC00 + (code & 0x3FFU));
 }
 
 } // namespace

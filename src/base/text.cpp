@@ -1,6 +1,6 @@
-#include "base/escapes.hpp"
 #include "base/text.hpp"
 
+#include "base/escapes.hpp"
 #include "base/format.hpp"
 #include "base/secrets/secrets.hpp"
 

@@ -6,6 +6,7 @@
 #include "base/uri.hpp"
 #include "base/version.hpp"
 #include "mcp/tools.hpp"
+#include "memory/redaction/redactor.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -108,7 +109,7 @@ std::vector<std::string> root_uris(const Json& listing) {
 }
 
 std::string client_name(const Json& info) {
-  return shorten(one_line(prefix(string_at(info, "name"), 400)), 100);
+  return shorten(Redactor(RedactionRules()).redacted(one_line(prefix(string_at(info, "name"), 400))), 100);
 }
 
 // Clients put the id first or last, where it can be read whatever lies between.

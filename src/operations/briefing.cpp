@@ -30,9 +30,11 @@ std::string gist_of(const Memory& memory) {
 
 std::string line_of(const Json& entry) {
   const std::string cautions = cautions_of(entry);
-  return formatted("\n[{}] {}{}{}: {} ({}, {})", string_at(entry, "id"), member(entry, "project").is_null() ? "global " : "",
-                   string_at(entry, "category"), cautions.empty() ? "" : formatted(" ({})", cautions),
-                   escaped_line(string_at(entry, "gist"), k_line_bytes), origin_of(entry), string_at(entry, "updated_at").substr(0, 10));
+  return formatted("\n[{}] {}{}{}: {} ({}, {})", string_at(entry, "id"),
+                   member(entry, "project").is_null() ? "global " : "", string_at(entry, "category"),
+                   cautions.empty() ? "" : formatted(" ({})", cautions),
+                   escaped_line(string_at(entry, "gist"), k_line_bytes), origin_of(entry),
+                   string_at(entry, "updated_at").substr(0, 10));
 }
 
 Json brief_within(Session& session, size_t budget) {

@@ -145,7 +145,7 @@ Operation update_operation() {
       {{"append", Type::text},
        {"old_text", Type::text, "A passage to replace with new_text"},
        {"new_text", Type::text},
-       {.name = "add_tags", .type = Type::list, .is_listed = false},
+       {.name = "add_tags", .type = Type::list, .description = "Add these tags", .is_listed = false},
        {"remove_tags", Type::list},
        {.name = "expected_revision", .type = Type::integer, .description = "Refuse if it has another", .least = 1},
        {.name = "confirm",

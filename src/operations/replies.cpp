@@ -23,7 +23,9 @@ constexpr std::array<std::string_view, 4> k_relation_names{"none", "related", "d
 std::string passage_line(const Json& summary) {
   const std::string_view passage = string_at(summary, "passage");
   const std::string_view title = string_at(summary, "title");
-  return passage.empty() || (passage == title && title.size() <= k_title_bytes) ? "" : formatted("\n  > {}", escaped_line(passage, passage.size() + k_room_for_escapes));
+  return passage.empty() || (passage == title && title.size() <= k_title_bytes)
+             ? ""
+             : formatted("\n  > {}", escaped_line(passage, passage.size() + k_room_for_escapes));
 }
 
 std::string advice(const Json& finding, std::string_view saved_id, std::string_view scope, const Caller& caller) {
@@ -132,15 +134,15 @@ Json details_of(const Located& located) {
 
 std::string origin_of(const Json& summary) {
   const std::string_view source = string_at(summary, "source");
-  return formatted("via {}{}{}", escaped_line(string_at(summary, "via"), k_origin_bytes), source.empty() ? "" : " from ",
-                   escaped_line(source, k_origin_bytes));
+  return formatted("via {}{}{}", escaped_line(string_at(summary, "via"), k_origin_bytes),
+                   source.empty() ? "" : " from ", escaped_line(source, k_origin_bytes));
 }
 
 std::string render_summary(const Json& summary, std::string_view project, std::string_view remark) {
   const std::string_view owner = string_at(summary, "project");
   return formatted("[{}] {} ({} {}, {}{}{}{}){}", string_at(summary, "id"),
-                   escaped_line(string_at(summary, "title"), k_title_bytes), string_at(summary, "category"), origin_of(summary),
-                   string_at(summary, "updated_at").substr(0, 10),
+                   escaped_line(string_at(summary, "title"), k_title_bytes), string_at(summary, "category"),
+                   origin_of(summary), string_at(summary, "updated_at").substr(0, 10),
                    owner.empty()      ? ", global"
                    : owner == project ? ""
                                       : formatted(", project {}", owner),
@@ -179,23 +181,24 @@ std::string render_findings(const Json& findings, std::string_view saved_id, std
   std::string text;
   for (const Json& finding : findings) {
     const std::string_view reason = string_at(finding, "reason");
-    text +=
-        formatted("\n{} [{}] {}{}\"{}\" ({}, {}{}){}", string_at(finding, "relation"), string_at(finding, "id"),
-                  escaped_line(reason, 200), reason.empty() ? "" : ": ", escaped_line(string_at(finding, "title"), k_title_bytes), origin_of(finding),
-                  string_at(finding, "updated_at").substr(0, 10),
-                  member(finding, "project").is_null() ? ", global" : "", passage_line(finding));
+    text += formatted("\n{} [{}] {}{}\"{}\" ({}, {}{}){}", string_at(finding, "relation"), string_at(finding, "id"),
+                      escaped_line(reason, 200), reason.empty() ? "" : ": ",
+                      escaped_line(string_at(finding, "title"), k_title_bytes), origin_of(finding),
+                      string_at(finding, "updated_at").substr(0, 10),
+                      member(finding, "project").is_null() ? ", global" : "", passage_line(finding));
   }
   return findings.empty() ? "" : text + "\n" + advice(findings.front(), saved_id, scope, caller);
 }
 
 std::string made_harmless(std::string_view text) {
-  static constexpr std::string_view openings[] = {"[m_",        "conflict [", "duplicate [", "related [", "Human:",
-                                                  "Assistant:", "System:",    "User:",       "HUMAN:",    "ASSISTANT:",
-                                                  "SYSTEM:",    "USER:"};
+  static constexpr std::string_view openings[] = {"[m_",    "conflict [", "duplicate [", "related [",
+                                                  "Human:", "Assistant:", "System:",     "User:",
+                                                  "HUMAN:", "ASSISTANT:", "SYSTEM:",     "USER:"};
   const std::string visible = escaped(text);
   std::string safe;
   for (const std::string_view line : split(visible, '\n')) {
-    const bool poses = std::ranges::any_of(openings, [line](std::string_view start) { return line.starts_with(start); });
+    const bool poses =
+        std::ranges::any_of(openings, [line](std::string_view start) { return line.starts_with(start); });
     safe.append(poses ? "\\" : "").append(line).append("\n");
   }
   safe.pop_back();

@@ -25,8 +25,8 @@ constexpr size_t bytes_for_tokens(int tokens) {
 std::vector<Parameter> filter_parameters();
 Filter filter_from(const Arguments& arguments);
 
-// id, title, category, importance, tags, scope, project, project_id, source, via, updated_at and revision. Also its anchors and side
-// branch, if it has any, for the operation's `check`.
+// id, title, category, importance, tags, scope, project, project_id, source, via, updated_at and revision. Also its
+// anchors and side branch, if it has any, for the operation's `check`.
 Json summary_of(const Memory& memory, const std::optional<Project>& project);
 
 // Every field.
@@ -35,7 +35,8 @@ Json details_of(const Located& located);
 // "via claude-code from ADR 7": the client or door that Lumen recorded, then the source that the writer gave, if any.
 std::string origin_of(const Json& summary);
 
-// "[id] Title (decision via cli, 2027-01-02, global)", then the summary's `passage` on a line of its own, if it adds to the title. `remark` joins the words in brackets. `project` is the call's; a memory of another says whose it is.
+// "[id] Title (decision via cli, 2027-01-02, global)", then the summary's `passage` on a line of its own, if it adds to
+// the title. `remark` joins the words in brackets. `project` is the call's; a memory of another says whose it is.
 std::string render_summary(const Json& summary, std::string_view project, std::string_view remark = "");
 
 // Drops the last summaries until their rendering fits `bytes`, and returns how many that was.

@@ -81,8 +81,9 @@ std::string joined(const Json& texts, size_t bytes) {
 }
 
 std::string render_revision(const Json& entry) {
-  std::string text = formatted("{} on {} by {}", entry["revision"].get<int>(), string_at(entry, "at").substr(0, 10),
-                               escaped_line(string_at(entry, string_at(entry, "client").empty() ? "door" : "client"), 40));
+  std::string text =
+      formatted("{} on {} by {}", entry["revision"].get<int>(), string_at(entry, "at").substr(0, 10),
+                escaped_line(string_at(entry, string_at(entry, "client").empty() ? "door" : "client"), 40));
   if (!string_at(entry, "branch").empty()) {
     text += formatted(" on {}", escaped_line(string_at(entry, "branch"), 40));
   }
@@ -93,10 +94,11 @@ std::string render_revision(const Json& entry) {
 }
 
 std::string render_head(const Json& memory, size_t list_bytes) {
-  std::string text = formatted("[{}] {}\n{} in {}, importance {}, updated {}, used {}", string_at(memory, "id"),
-                               escaped_line(string_at(memory, "title"), 4 * k_max_title_characters), string_at(memory, "category"), place_of(memory),
-                               memory["importance"].get<int>(), string_at(memory, "updated_at").substr(0, 10),
-                               count_of(memory["access_count"].get<size_t>(), "time", "times"));
+  std::string text =
+      formatted("[{}] {}\n{} in {}, importance {}, updated {}, used {}", string_at(memory, "id"),
+                escaped_line(string_at(memory, "title"), 4 * k_max_title_characters), string_at(memory, "category"),
+                place_of(memory), memory["importance"].get<int>(), string_at(memory, "updated_at").substr(0, 10),
+                count_of(memory["access_count"].get<size_t>(), "time", "times"));
   const auto line = [&text](std::string_view label, std::string_view value) {
     text += value.empty() ? "" : formatted("\n{}: {}", label, value);
   };
@@ -138,7 +140,8 @@ std::string render_content(std::string_view content, size_t offset, size_t bytes
     const std::string shown = made_harmless(part);
     std::string text = formatted("\n{0}\n{1}{2}{0}", fence, shown, part.ends_with('\n') ? "" : "\n");
     if (shown != part) {
-      text += "\nText that could hide or pose as a turn is escaped with a backslash; 'lumen show --json' has it exactly.";
+      text +=
+          "\nText that could hide or pose as a turn is escaped with a backslash; 'lumen show --json' has it exactly.";
     }
     const size_t end = begin + part.size();
     if (begin > 0 || end < content.size()) {

@@ -66,7 +66,8 @@ TEST_CASE("each issuer's key becomes the marker of its kind, wherever it stands"
       {"ey" + filler(30) + ".ey" + filler(60) + "." + filler(43), "jwt"},
   };
   for (const auto& [key, kind] : keys) {
-    for (const std::string_view frame : {"@", "Use @.", "(`@`)", "X=@\r\n", R"({"a":"b\n@"})", "?next=%3D@&b=1", "é@ü"}) {
+    for (const std::string_view frame :
+         {"@", "Use @.", "(`@`)", "X=@\r\n", R"({"a":"b\n@"})", "?next=%3D@&b=1", "é@ü"}) {
       CHECK(redacted(replace_all(frame, "@", key)) == replace_all(frame, "@", formatted("[REDACTED:{}]", kind)));
     }
   }
@@ -119,11 +120,13 @@ TEST_CASE("what only looks like a secret stays") {
 
 TEST_CASE("personal data goes only when asked") {
   // In the second, the even digits outweigh the odd ones, which makes C++'s remainder negative.
-  const std::vector<std::pair<std::string, std::string_view>> values{
-      {"ayse.k+shop@example.com", "email"},      {"+90 555 000 00 00", "phone"},
-      {"(202) 555-0143", "phone"},               {"192.0.2.17", "ip-address"},
-      {"2001:db8::17", "ip-address"},            {national_id("100000001"), "national-id"},
-      {national_id("190909090"), "national-id"}};
+  const std::vector<std::pair<std::string, std::string_view>> values{{"ayse.k+shop@example.com", "email"},
+                                                                     {"+90 555 000 00 00", "phone"},
+                                                                     {"(202) 555-0143", "phone"},
+                                                                     {"192.0.2.17", "ip-address"},
+                                                                     {"2001:db8::17", "ip-address"},
+                                                                     {national_id("100000001"), "national-id"},
+                                                                     {national_id("190909090"), "national-id"}};
   for (const auto& [value, kind] : values) {
     const std::string text = formatted("Ask {}.", value);
     CHECK(redacted(text) == text);
@@ -134,9 +137,9 @@ TEST_CASE("personal data goes only when asked") {
 }
 
 TEST_CASE("a key is found among any other text") {
-  const std::vector<std::string_view> pieces{"password", "key", "=",  ":", " ",   "\n",        "\"", "'", "\\",   "://",
-                                             "@",        "a1",  "é",  "<", ">",   "</private>", "[",  ";", "-u ", "Bearer ",
-                                             "Cookie:",  ".",   "ey", "%", "sk-", " is "};
+  const std::vector<std::string_view> pieces{
+      "password", "key", "=",          ":", " ", "\n",  "\"",      "'",       "\\", "://", "@", "a1",  "é",
+      "<",        ">",   "</private>", "[", ";", "-u ", "Bearer ", "Cookie:", ".",  "ey",  "%", "sk-", " is "};
   const std::string body = filler(36);
   std::mt19937 random(6);
   const auto noise = [&] {

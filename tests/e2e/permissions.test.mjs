@@ -209,7 +209,7 @@ test('a paused project saves and recalls nothing at any door, and says so', asyn
   assert.deepEqual(await toolsOf(server), tools);
   const args = { content: 'New', query: 'invoices', id, old_id: id, new_id: id, name: 'SOUL.md' };
   for (const { name, inputSchema } of (await server.request('tools/list')).result.tools) {
-    const needed = (inputSchema.required ?? []).map((key) => [key, args[key] ?? id]);
+    const needed = (inputSchema.required ?? (name === 'recall' ? ['query'] : [])).map((key) => [key, args[key] ?? id]);
     assert.match(await server.refused(name, Object.fromEntries(needed)), paused, name);
   }
   for (const words of [['remember', 'New'], ['recall', 'invoices'], ['brief'], ['edit', id, '--append', 'More']]) {

@@ -13,9 +13,10 @@ namespace {
 void check_tables(Database& database, std::string_view name, std::optional<std::string> owner) {
   const Erasure erasure{.ids = {"m_000000000000"}, .project = "", .matching = "x", .contents = {"y"}};
   Eraser eraser(database, erasure, std::move(owner));
-  SqlStatement tables =
-      database.query("SELECT DISTINCT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE t.type = "
-                     "'table' AND c.type = 'TEXT' AND t.name NOT IN ('memories', 'revisions')");
+  // The last two go with the rows of document_revisions.
+  SqlStatement tables = database.query(
+      "SELECT DISTINCT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE t.type = "
+      "'table' AND c.type = 'TEXT' AND t.name NOT IN ('memories', 'revisions', 'documents', 'document_files')");
   while (tables.step()) {
     const std::string table = tables.text(0);
     CAPTURE(table);

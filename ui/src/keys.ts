@@ -13,7 +13,7 @@ let chordBegan = Number.NEGATIVE_INFINITY;
 
 function moveFocus(step: 1 | -1): void {
   const rows = [...document.querySelectorAll<HTMLElement>('.page a.row')];
-  const focused = rows.findIndex((row) => row === document.activeElement);
+  const focused = rows.indexOf(document.activeElement as HTMLElement);
   const from = focused >= 0 ? focused : rows.findIndex((row) => row.ariaCurrent);
   const top = document.querySelector('.page .scroller')?.getBoundingClientRect().top ?? 0;
   const row = from >= 0 ? rows[from + step] : rows.find((one) => one.getBoundingClientRect().top >= top);

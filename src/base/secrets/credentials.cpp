@@ -206,7 +206,8 @@ private:
     } else if (is_stated || word.starts_with("--") || word == "Bearer" || word == "password") {
       if (const auto name = read_name(word)) {
         Value value = value_at(is_stated ? m_text.find(' ', end + 1) + 1 : end + 1);
-        const bool is_quoted = value.standing == Standing::literal && at(value.end) != '`' && (is_stated || word != "password");
+        const bool is_quoted =
+            value.standing == Standing::literal && at(value.end) != '`' && (is_stated || word != "password");
         value.standing = is_quoted ? Standing::literal : Standing::running;
         if (at(value.begin) != '-') {
           take(value, *name);

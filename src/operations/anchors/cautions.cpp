@@ -37,12 +37,11 @@ std::string first_few(std::vector<std::string> parts) {
 std::string branch_caution(const Json& summary) {
   std::vector<std::string> predecessors;
   for (const Json& old : member(summary, "superseded_there")) {
-    predecessors.push_back(
-        formatted("{} \"{}\"", string_at(old, "id"), escaped_line(string_at(old, "title"), 100)));
+    predecessors.push_back(formatted("{} \"{}\"", string_at(old, "id"), escaped_line(string_at(old, "title"), 100)));
   }
   return formatted("written on branch {}, which is not checked out{}{}",
-                   escaped_line(string_at(summary, "side_branch"), 60),
-                   predecessors.empty() ? "" : "; it superseded ", first_few(predecessors));
+                   escaped_line(string_at(summary, "side_branch"), 60), predecessors.empty() ? "" : "; it superseded ",
+                   first_few(predecessors));
 }
 
 } // namespace

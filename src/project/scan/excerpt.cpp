@@ -1,7 +1,7 @@
 #include "project/scan/excerpt.hpp"
 
-#include "base/secrets/secrets.hpp"
 #include "base/format.hpp"
+#include "base/secrets/secrets.hpp"
 #include "base/text.hpp"
 #include "base/word_list.hpp"
 #include "project/scan/package.hpp"

@@ -1,8 +1,8 @@
 #include "project/scan/tree.hpp"
 
-#include "base/secrets/secrets.hpp"
 #include "base/format.hpp"
 #include "base/lines.hpp"
+#include "base/secrets/secrets.hpp"
 #include "base/text.hpp"
 #include "base/word_list.hpp"
 

@@ -32,7 +32,7 @@ function pin({ node, point }: Pin) {
   forces.alpha(Math.max(forces.alpha(), point ? 0.4 : 0.05));
 }
 
-onmessage = ({ data: order }: MessageEvent<Order>) => {
+self.onmessage = ({ data: order }: MessageEvent<Order>) => {
   if (order.kind === 'pin') {
     pin(order);
   } else {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 
 // A reviewer must see what a model would read.
-const INVISIBLE = /[\p{Cf}\p{Cc}\u{e0100}-\u{e01ef}](?<!\t)/gu;
+const INVISIBLE = /(?!\t)[\p{Cf}\p{Cc}]|[\u{e0100}-\u{e01ef}]/gu;
 
 /** Shows a unified diff. */
 export function Diff({ diff }: { diff: string }): JSX.Element | null {

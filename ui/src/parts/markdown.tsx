@@ -38,7 +38,11 @@ const LONGEST_PARSED = 64_000;
 function parsed(text: string): Node {
   try {
     if (text.length <= LONGEST_PARSED) {
-      return DOMPurify.sanitize(markdown.parse(text, { async: false }), { ...ALLOWED, RETURN_DOM_FRAGMENT: true });
+      const clean = DOMPurify.sanitize(markdown.parse(text, { async: false }), {
+        ...ALLOWED,
+        RETURN_DOM_FRAGMENT: true,
+      });
+      if (clean) return clean;
     }
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;

@@ -18,17 +18,15 @@ interface AskProps {
 function AskTag({ memories, run, onClose }: AskProps): JSX.Element {
   const [text, setText] = useState('');
   const known = memories.flatMap((memory) => memory.tags).filter((tag) => tag.includes(text.trim()));
-  const choices = [...new Set([text.trim(), ...known])]
-    .filter(Boolean)
-    .map(
-      (tag): Choice => ({
-        id: tag,
-        group: 'Tags',
-        icon: <Icon shape={Tag} />,
-        name: tag,
-        choose: () => run(() => addTag(memories, tag)),
-      }),
-    );
+  const choices = [...new Set([text.trim(), ...known])].filter(Boolean).map(
+    (tag): Choice => ({
+      id: tag,
+      group: 'Tags',
+      icon: <Icon shape={Tag} />,
+      name: tag,
+      choose: () => run(() => addTag(memories, tag)),
+    }),
+  );
   return (
     <Picker
       label="Add a tag"
