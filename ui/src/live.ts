@@ -17,6 +17,9 @@ export const otherChanges = new Cell(0);
 /** Whether there is news that waits for the pointer to leave a list, whose rows must not shift under it. */
 export const isHeld = new Cell(false);
 
+/** Rises when calls may have been missed: the server is back, its log has begun anew, or there were too many. */
+export const resumptions = new Cell(0);
+
 const arrivals = new Cell<Call | null>(null);
 
 /** Tells of each call as it arrives. Returns the function that stops listening. */
@@ -51,6 +54,7 @@ async function poll(after: number | undefined): Promise<number> {
   if (after === undefined) {
     calls = found.calls;
   } else if (found.calls.length > 0) {
+    if (found.calls.length === KEPT_CALLS) resumptions.set(resumptions.get() + 1);
     calls = [...found.calls, ...calls].slice(0, KEPT_CALLS);
     hasWrites ||= found.calls.some((one) => one.wrote || one.outcome === 'proposed');
     for (const one of found.calls.toReversed()) arrivals.set(one);
@@ -65,9 +69,11 @@ export async function followActivity(): Promise<never> {
     if (!document.hidden && connection.get() !== 'locked') {
       try {
         const next = await poll(last);
-        // The server is back, or its log has begun anew: what the views show may be out of date.
         const isNewLog = last !== undefined && next < last;
-        hasWrites ||= hasFailed || isNewLog;
+        if (hasFailed || isNewLog) {
+          hasWrites = true;
+          resumptions.set(resumptions.get() + 1);
+        }
         last = isNewLog ? undefined : next;
         hasFailed = false;
         publish();

@@ -3,6 +3,7 @@ import './styles/controls.css';
 import './styles/shell.css';
 import './styles/views.css';
 import './styles/text.css';
+import './styles/graph.css';
 import { render } from 'preact';
 import { unlock } from './api';
 import { App } from './app';

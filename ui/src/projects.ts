@@ -25,6 +25,11 @@ export function useChosenProject(): string | null | undefined {
   return projects && ((projects.find((project) => project.is_current) ?? projects[0])?.id ?? null);
 }
 
+/** The arguments that choose a project's id, "global", or "" for everything. */
+export function inPlace(place: string): Arguments {
+  return place ? within(place === 'global' ? null : place) : { all_projects: true };
+}
+
 /** The arguments that limit an operation to one project, or to global memory. */
 export function within(projectId: string | null): Arguments {
   return { project: projectId, scope: projectId ? 'project' : 'global' };

@@ -3,6 +3,7 @@
 #include "base/ids.hpp"
 #include "base/stopping.hpp"
 #include "base/time.hpp"
+#include "cli/dashboard/demo/demo.hpp"
 #include "cli/dashboard/local_calls.hpp"
 #include "cli/sharing/commands.hpp"
 
@@ -67,6 +68,9 @@ int serve_demo(Invocation& invocation) {
   const FolderFlags folders{.home = to_utf8(scratch.path() / "lumen")};
   Environment environment{invocation.environment.variables, scratch.path()};
   std::erase_if(environment.variables, [](const auto& variable) { return variable.first.starts_with("LUMEN_"); });
+  print_note("Inventing a month of work, in a scratch store...");
+  play_demo_past(folders, environment);
+  const std::jthread agents = play_demo_present(folders, environment);
   Service service(folders, environment, system_time);
   Invocation demo{environment, folders, invocation.form, invocation.given, invocation.arguments, {}, service};
   // A browser keeps one key for each port, and that of the real dashboard must stay.

@@ -1,7 +1,5 @@
 // The nodes and edges that are shown, and how replies of the operation `graph` change them.
-
-export const CATEGORIES = ['decision', 'pattern', 'concept', 'note', 'task'] as const;
-export type Category = (typeof CATEGORIES)[number];
+import type { Category } from '../types';
 
 export const EDGE_KINDS = ['supersession', 'meaning', 'tag'] as const;
 export type EdgeKind = (typeof EDGE_KINDS)[number];
@@ -68,7 +66,7 @@ export class Graph {
     return this.#byId.get(id);
   }
 
-  /** Becomes what the reply says. A node that stays keeps its position. Returns the new nodes. */
+  /** Becomes what the reply says. A node that stays in its place keeps its position. Returns the new nodes. */
   replace(reply: GraphReply): Node[] {
     const ids = new Set(reply.nodes.id);
     this.leftOut = reply.total - ids.size;
@@ -95,8 +93,8 @@ export class Graph {
         state: columns.state[at],
       };
       const known = this.#byId.get(id);
-      if (known) return Object.assign(known, facts);
-      if (!subjects.has(id)) return undefined;
+      if (known?.place.id === facts.place.id) return Object.assign(known, facts);
+      if (!subjects.has(id)) return known;
       const node: Node = { id, ...facts, edges: [], x: NaN, y: NaN, goal: { x: NaN, y: NaN }, radius: 0 };
       this.#byId.set(id, node);
       added.push(node);
@@ -126,7 +124,7 @@ export class Graph {
       edge.to.edges.push(edge);
     }
     for (const node of this.nodes) {
-      node.radius = Math.min(MOST_RADIUS, Math.max(LEAST_RADIUS, 2.2 * Math.sqrt(node.edges.length)));
+      node.radius = Math.min(MOST_RADIUS, Math.max(LEAST_RADIUS, 3.3 * Math.sqrt(node.edges.length) - 1.3));
     }
     this.nodes.sort((a, b) => b.edges.length - a.edges.length || (a.id < b.id ? -1 : 1));
   }

@@ -18,7 +18,15 @@ export function pointOf(id: string): Point {
   return { x: (hash >>> 16) / 0x8000 - 1, y: (hash & 0xffff) / 0x8000 - 1 };
 }
 
-/** A disc for each group, with room for its members. Each goes as near the middle as the earlier ones allow. */
+/** The height of a window of this shape that shows them all. */
+function extentOf(islands: Island[], aspect: number): number {
+  const span = (axis: 'x' | 'y') =>
+    Math.max(...islands.map((one) => one[axis] + one.radius)) -
+    Math.min(...islands.map((one) => one[axis] - one.radius));
+  return Math.max(span('x') / aspect, span('y'));
+}
+
+/** A disc for each group, with room for its members. Each goes where the whole stays smallest, and near the middle. */
 export function packIslands(groups: number[][], aspect: number): Island[] {
   const islands: Island[] = [];
   for (const members of groups) {
@@ -31,8 +39,9 @@ export function packIslands(groups: number[][], aspect: number): Island[] {
         const angle = ((step + 0.5) * Math.PI) / 18;
         const x = shore.x - reach(shore) * Math.cos(angle);
         const y = shore.y - reach(shore) * Math.sin(angle);
-        const cost = Math.hypot(x / aspect, y);
-        if (cost < least - 1 && islands.every((other) => Math.hypot(other.x - x, other.y - y) > reach(other) - 1)) {
+        if (islands.some((other) => Math.hypot(other.x - x, other.y - y) < reach(other) - 1)) continue;
+        const cost = extentOf([...islands, { ...island, x, y }], aspect) + 0.3 * Math.hypot(x / aspect, y);
+        if (cost < least - 1) {
           least = cost;
           Object.assign(island, { x, y });
         }

@@ -50,7 +50,7 @@ function Actions({ memory }: { memory: Memory }): JSX.Element {
       </Button>
     );
   }
-  const graph = hrefWith({ around: memory.id, project: memory.project_id }, '/graph');
+  const graph = hrefWith({ around: memory.id, open: memory.id, in: memory.project_id }, '/graph');
   return (
     <>
       <Button shape={Pencil} kind="plain" shortcut="e" onClick={() => go(hrefWith({ edit: 1 }), 'replace')}>

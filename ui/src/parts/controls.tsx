@@ -122,6 +122,18 @@ export function ProjectFilter({ unchosen }: { unchosen?: string }): JSX.Element 
   );
 }
 
+export function TagFilter(): JSX.Element {
+  return (
+    <input
+      class="tag-field"
+      aria-label="Tag"
+      placeholder="Tag"
+      value={useParameter('tags')}
+      onInput={(event) => setQuery({ tags: event.currentTarget.value })}
+    />
+  );
+}
+
 /** Takes the focus when it appears, as `autofocus` does only while a page loads. */
 export function useFocus<Target extends HTMLElement>(isWanted = true): { current: Target | null } {
   const element = useRef<Target>(null);

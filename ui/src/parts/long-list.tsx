@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { useQuery } from '../query';
 import { Problem } from './page';
 
@@ -15,6 +15,8 @@ export interface Slice<Item> {
 interface LongListProps<Item> {
   /** A new one starts the list at its top. */
   question: unknown;
+  /** A new one loads the rows again, where they do not come from the store. */
+  version?: unknown;
   load: (offset: number, limit: number) => Promise<Slice<Item>>;
   row: (item: Item) => ComponentChildren;
   empty: ComponentChildren;
@@ -23,13 +25,15 @@ interface LongListProps<Item> {
 }
 
 /** Rows of one height, of which only those near the window are loaded and drawn. */
-export function LongList<Item>({ question, load, row, empty, onLoad }: LongListProps<Item>): JSX.Element {
+export function LongList<Item>({ question, version, load, row, empty, onLoad }: LongListProps<Item>): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
+  const turns = useRef(0);
+  const turn = useMemo(() => ++turns.current, [version]);
   const [top, setTop] = useState(0);
   const first = Math.max(0, top - SPARE_ROWS);
   const end = top + Math.ceil(screen.height / ROW_HEIGHT) + SPARE_ROWS;
   const offset = Math.max(0, Math.round(top / PAGE_ROWS) - 1) * PAGE_ROWS;
-  const { value, error } = useQuery([question, offset], async () => ({
+  const { value, error } = useQuery([question, offset, turn], async () => ({
     offset,
     ...(await load(offset, 3 * PAGE_ROWS)),
   }));

@@ -2,12 +2,12 @@ import { Plus, SearchX, StickyNote } from 'lucide';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Arguments, call } from '../api';
-import { Button, Filter, optionsOf, SearchField } from '../parts/controls';
+import { Button, Filter, optionsOf, SearchField, TagFilter } from '../parts/controls';
 import { LongList, type Slice } from '../parts/long-list';
 import { Empty, Page } from '../parts/page';
 import { Importance, MemoryRow } from '../parts/rows';
 import { usePlaceName, within } from '../projects';
-import { go, memoryHref, setQuery, useRoute } from '../route';
+import { go, memoryHref, useRoute } from '../route';
 import type { Summary } from '../types';
 import { memoriesOf } from '../words';
 import { BulkBar } from './bulk';
@@ -50,13 +50,7 @@ function Filters({ isSearching }: { isSearching: boolean }): JSX.Element {
       <SearchField label="Search" />
       <CategoryFilter />
       <Filter name="min_importance" label="Importance" options={[['', 'Any importance'], ...levels]} />
-      <input
-        class="tag-field"
-        aria-label="Tag"
-        placeholder="Tag"
-        value={useRoute().searchParams.get('tags') ?? ''}
-        onInput={(event) => setQuery({ tags: event.currentTarget.value })}
-      />
+      <TagFilter />
       {!isSearching && <Filter name="state" label="State" options={states} />}
       <Filter name="sort" label="Order" options={isSearching ? orders.slice(0, 1) : orders} disabled={isSearching} />
     </search>

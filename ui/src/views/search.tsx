@@ -4,7 +4,7 @@ import { useHits } from '../memory/finding';
 import { Filter, optionsOf, ProjectFilter, SearchField } from '../parts/controls';
 import { Empty, Page, Scroller, When } from '../parts/page';
 import { Marked, MemoryRow, Place } from '../parts/rows';
-import { within } from '../projects';
+import { inPlace } from '../projects';
 import { useParameter } from '../route';
 import { CATEGORIES, type Summary } from '../types';
 
@@ -40,7 +40,7 @@ export function SearchView(): JSX.Element {
   const query = useParameter('q');
   const project = useParameter('project');
   const hits = useHits(query, {
-    ...(project ? within(project === 'global' ? null : project) : { all_projects: true }),
+    ...inPlace(project),
     category: useParameter('category') || null,
     limit: 30,
   });

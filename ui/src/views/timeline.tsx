@@ -6,7 +6,7 @@ import { Button, ProjectFilter, SearchField } from '../parts/controls';
 import { LongList } from '../parts/long-list';
 import { Empty, Page, Scroller, When } from '../parts/page';
 import { MemoryRow, Place } from '../parts/rows';
-import { useChosenProject, usePlaceName, within } from '../projects';
+import { inPlace, useChosenProject, usePlaceName, within } from '../projects';
 import { useQuery } from '../query';
 import { hrefWith, setQuery, useParameter } from '../route';
 import type { Change } from '../types';
@@ -17,8 +17,7 @@ const CHANGES_AT_ONCE = 100;
 
 /** `place` is a project's id, "global", or "" for everything. */
 export async function loadChanges(place: string, limit: number): Promise<Change[]> {
-  const where = place ? within(place === 'global' ? null : place) : { all_projects: true };
-  return (await call<{ changes: Change[] }>('history', { ...where, limit })).changes;
+  return (await call<{ changes: Change[] }>('history', { ...inPlace(place), limit })).changes;
 }
 
 function Day({ day, changes }: { day: string; changes: Change[] }): JSX.Element {
