@@ -92,6 +92,25 @@ target_compile_definitions(deps::utf8proc INTERFACE UTF8PROC_STATIC)
 target_compile_definitions(deps::yaml INTERFACE YAML_CPP_STATIC_DEFINE)
 target_compile_definitions(deps::json INTERFACE JSON_USE_IMPLICIT_CONVERSIONS=0)
 
+# Zstandard's own project is in a subfolder and builds much more than the decoder, which is all that Lumen uses.
+if(NOT LUMEN_FETCH_ALL)
+  find_path(LUMEN_zstd_INCLUDE zstd.h)
+  find_library(LUMEN_zstd_LIBRARY ${CMAKE_STATIC_LIBRARY_PREFIX}zstd${CMAKE_STATIC_LIBRARY_SUFFIX})
+endif()
+add_library(deps::zstd INTERFACE IMPORTED)
+if(LUMEN_zstd_INCLUDE AND LUMEN_zstd_LIBRARY)
+  target_include_directories(deps::zstd INTERFACE "${LUMEN_zstd_INCLUDE}")
+  target_link_libraries(deps::zstd INTERFACE "${LUMEN_zstd_LIBRARY}")
+else()
+  lumen_fetch(zstd https://github.com/facebook/zstd/archive/v1.5.7.tar.gz
+              37d7284556b20954e56e1ca85b80226768902e2edabd3b649e9e72c0c9012ee3)
+  file(GLOB zstd_sources "${source}/lib/common/*.c" "${source}/lib/decompress/*.c")
+  add_library(zstd_decoder STATIC ${zstd_sources})
+  target_compile_definitions(zstd_decoder PRIVATE ZSTD_DISABLE_ASM)
+  target_include_directories(deps::zstd INTERFACE "${source}/lib")
+  target_link_libraries(deps::zstd INTERFACE zstd_decoder)
+endif()
+
 # SQLite is always compiled in: the options matter, and versions before 3.51.3 can corrupt a shared WAL file.
 lumen_fetch(sqlite https://www.sqlite.org/2026/sqlite-autoconf-3540100.tar.gz
             926ef8d3eab93fbf6e06011901273eec076b25594a4e1cdadd50c987f4f6d64e)

@@ -1,4 +1,4 @@
-lumen_layer(base LIBRARIES deps::fmt deps::json deps::toml deps::utf8proc deps::utfcpp deps::yaml
+lumen_layer(base LIBRARIES deps::fmt deps::json deps::mbedtls deps::toml deps::utf8proc deps::utfcpp deps::yaml
                            "$<$<PLATFORM_ID:Windows>:bcrypt;shell32>"
             ALONE format.cpp toml.cpp version.cpp)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS LUMEN_VERSION="${PROJECT_VERSION}")

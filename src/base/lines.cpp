@@ -79,9 +79,9 @@ private:
 
 } // namespace
 
-ByteSource open_file(const Path& path) {
+ByteSource open_file(const Path& path, int64_t offset) {
   auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
-  if (!*file) {
+  if (!*file || (offset != 0 && !file->seekg(offset))) {
     fail_with_errno("read", to_utf8(path));
   }
   return [file, path](std::span<char> buffer) {

@@ -13,7 +13,7 @@ namespace lumen {
 using ByteSource = std::function<size_t(std::span<char>)>;
 
 // Throws if the file cannot be opened.
-ByteSource open_file(const Path& path);
+ByteSource open_file(const Path& path, int64_t offset = 0);
 
 // The source's text as UTF-8 without a byte order mark, also where the mark says that it is UTF-16.
 ByteSource decoded(ByteSource source);

@@ -3,6 +3,7 @@
 #include "base/escapes.hpp"
 #include "base/format.hpp"
 #include "base/streams.hpp"
+#include "cli/conversations/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/review/commands.hpp"
 #include "operations/operation.hpp"
@@ -23,6 +24,7 @@ std::vector<Command> all_commands() {
                                     history_commands(),
                                     review_commands(),
                                     {audit_command()},
+                                    conversation_commands(),
                                     install_commands(),
                                     agent_commands(),
                                     {hook_command()},

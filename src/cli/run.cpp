@@ -24,7 +24,7 @@ std::string overview(std::span<const Command> commands) {
   for (const std::string_view group : groups) {
     text += formatted("\n\n{}:", group);
     for (const Command& command : commands) {
-      text += command.group == group ? formatted("\n  {:18} {}", command.name, command.summary) : "";
+      text += command.group == group ? formatted("\n  {:21} {}", command.name, command.summary) : "";
     }
   }
   return text + "\n\nStart with 'lumen install'. 'lumen COMMAND --help' shows examples and options.";

@@ -1,12 +1,10 @@
 #include "http/secrets.hpp"
 
+#include "base/digest.hpp"
 #include "base/format.hpp"
 #include "base/system.hpp"
 
-#include <array>
-
 #include <mbedtls/base64.h>
-#include <mbedtls/sha256.h>
 
 namespace lumen::http {
 namespace {
@@ -22,13 +20,7 @@ std::string new_secret(std::string_view prefix) {
 }
 
 std::string digest_of(std::string_view secret) {
-  std::array<unsigned char, 32> digest{};
-  mbedtls_sha256(bytes_of(secret), secret.size(), digest.data(), 0);
-  std::string digits;
-  for (const unsigned byte : digest) {
-    digits += formatted("{:02x}", byte);
-  }
-  return digits;
+  return sha256_of(secret);
 }
 
 std::optional<std::string> base64_decoded(std::string_view text) {

@@ -8,6 +8,7 @@ namespace lumen {
 
 class Library;
 class Session;
+struct Settings;
 struct Target;
 
 // What the steps that run where the project's files are have to work with.
@@ -38,6 +39,10 @@ struct Operation {
   Listing listing;
   bool is_repeatable = true;            // Whether a second call with the same arguments changes nothing more.
   Permission usual = Permission::allow; // Where no rule says otherwise.
+
+  // Its data is this machine's alone: it is not sent to a shared server, and no token may run it.
+  bool is_local = false;
+  bool (*is_on)(const Settings&) = nullptr; // For a tool that is listed only once the user has turned it on.
 
   // For a command that hooks or tokens may run as well: the tools whose rules decide that. They may run no other.
   std::vector<std::string_view> follows;

@@ -6,6 +6,7 @@
 #include "memory/upkeep.hpp"
 #include "operations/review/guard.hpp"
 #include "operations/review/rules.hpp"
+#include "transfer/conversations/follower.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -35,6 +36,7 @@ struct Service::Parts {
   std::mutex mutex;
   Library library;
   Upkeep upkeep{library, mutex};
+  std::jthread conversation_follower;
 };
 
 Service::Service(const FolderFlags& folders, const Environment& environment, Clock clock)
@@ -140,6 +142,9 @@ bool Service::is_placed(const Caller& caller) {
 }
 
 void Service::start_upkeep(const Caller& caller) {
+  if (caller.is_agent() && !caller.remote) {
+    m_parts->conversation_follower = follow_conversations(m_parts->folders, m_parts->library.environment());
+  }
   m_parts->upkeep.start_thread([parts = m_parts.get(), caller] { parts->open_session(caller, "").readable(); });
 }
 

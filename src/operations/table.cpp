@@ -1,6 +1,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "operations/activity/entries.hpp"
+#include "operations/conversations/entries.hpp"
 #include "operations/entries.hpp"
 #include "operations/review/entries.hpp"
 
@@ -23,6 +24,7 @@ std::span<const Operation> all_operations() {
     std::ranges::move(history_operations(), std::back_inserter(operations));
     operations.insert(operations.end(), {review_list_operation(), review_approve_operation(), review_reject_operation(),
                                          activity_operation(), usage_operation(), move_operation()});
+    operations.push_back(search_conversations_operation());
     for (Operation& operation : operations) {
       operation.parameters.push_back({"project", Parameter::Type::text, "Name or folder; default: current"});
     }
@@ -42,7 +44,7 @@ const Operation& operation_named(std::string_view name) {
 std::vector<std::string> harmless_tools() {
   std::vector<std::string> names;
   for (const Operation& operation : all_operations()) {
-    if (operation.listing != Listing::command && operation.effect <= Effect::add) {
+    if (operation.listing != Listing::command && operation.effect <= Effect::add && operation.is_on == nullptr) {
       names.emplace_back(operation.name);
     }
   }

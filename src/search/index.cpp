@@ -3,13 +3,12 @@
 #include "base/processor.hpp"
 #include "base/system.hpp"
 #include "base/text.hpp"
+#include "search/corpus.hpp"
 
 #include <algorithm>
 
 namespace lumen {
 namespace {
-
-constexpr int64_t k_index_version = 1;
 
 static_assert(sizeof(RowFacts) == 8);
 

@@ -1,6 +1,7 @@
 #include "search/query.hpp"
 
 #include "base/text.hpp"
+#include "search/corpus.hpp"
 #include "search/tokenizer.hpp"
 
 #include <algorithm>
@@ -74,9 +75,9 @@ void keep_most_telling(std::vector<Word>& words, size_t count, const std::functi
 
 class Lookup {
 public:
-  explicit Lookup(std::span<Index* const> indexes) : m_indexes(indexes) {
-    for (const Index* index : indexes) {
-      m_rows += static_cast<double>(index->row_count());
+  explicit Lookup(std::span<const Corpus> corpora) : m_corpora(corpora) {
+    for (const Corpus& corpus : corpora) {
+      m_rows += static_cast<double>(corpus.rows);
     }
   }
 
@@ -85,8 +86,8 @@ public:
   // 0 for a word that no memory has, since it could find nothing.
   double estimate_idf(const Word& word) const {
     double count = 0;
-    for (Index* index : m_indexes) {
-      count += index->words().estimate_count(word.term, index->row_count());
+    for (const Corpus& corpus : m_corpora) {
+      count += corpus.words->estimate_count(word.term, corpus.rows);
     }
     return count == 0 ? 0 : idf(m_rows, count);
   }
@@ -101,8 +102,8 @@ public:
 
   QueryTerm find(const std::string& text) const {
     QueryTerm term{text};
-    for (Index* index : m_indexes) {
-      term.postings.push_back(index->words().postings(text));
+    for (const Corpus& corpus : m_corpora) {
+      term.postings.push_back(corpus.words->postings(text));
     }
     term.idf = static_cast<float>(idf(m_rows, static_cast<double>(count_of(term))));
     return term;
@@ -112,8 +113,8 @@ public:
   std::optional<std::pair<std::string, QueryTerm>> correct(const std::string& word) const {
     std::optional<std::pair<std::string, QueryTerm>> best;
     const auto rank = [&](const auto& pair) { return std::pair(edit_distance(word, pair.first), pair.second.idf); };
-    for (Index* index : m_indexes) {
-      for (const std::string& near : index->words().near_spellings(word)) {
+    for (const Corpus& corpus : m_corpora) {
+      for (const std::string& near : corpus.words->near_spellings(word)) {
         std::pair candidate(near, find(stem(near)));
         if (count_of(candidate.second) > 0 && (!best || rank(candidate) < rank(*best))) {
           best = std::move(candidate);
@@ -124,7 +125,7 @@ public:
   }
 
 private:
-  std::span<Index* const> m_indexes;
+  std::span<const Corpus> m_corpora;
   double m_rows = 0;
 };
 
@@ -135,8 +136,8 @@ bool may_be_misspelt(const Word& word) {
 
 } // namespace
 
-Query look_up(std::string_view text, std::span<Index* const> indexes, Wording wording) {
-  const Lookup lookup(indexes);
+Query look_up(std::string_view text, std::span<const Corpus> corpora, Wording wording) {
+  const Lookup lookup(corpora);
   std::vector<Word> words = distinct_words(text, wording);
   keep_most_telling(words, wording == Wording::memory ? k_most_terms_of_a_memory : k_most_terms_weighed,
                     [](const Word& word) { return static_cast<double>(std::min<size_t>(word.word.size(), 8)); });
@@ -164,6 +165,15 @@ Query look_up(std::string_view text, std::span<Index* const> indexes, Wording wo
     }
   }
   return query;
+}
+
+Query look_up(std::string_view text, std::span<Index* const> indexes, Wording wording) {
+  std::vector<Corpus> corpora;
+  corpora.reserve(indexes.size());
+  for (Index* index : indexes) {
+    corpora.push_back({&index->words(), index->row_count()});
+  }
+  return look_up(text, corpora, wording);
 }
 
 } // namespace lumen

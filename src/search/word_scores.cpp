@@ -1,34 +1,30 @@
 #include "search/word_scores.hpp"
 
+#include "search/bm25.hpp"
+
 #include <algorithm>
 
 namespace lumen {
 namespace {
 
-// BM25's k1 and b.
-constexpr float k_saturation = 1.0F;
-constexpr float k_length_effect = 0.55F;
-
-float mean_length(std::span<Index* const> indexes) {
+float bulk_per_word(std::span<Index* const> indexes) {
   size_t rows = 0;
   size_t words = 0;
   for (const Index* index : indexes) {
     rows += index->row_count();
     words += index->total_length();
   }
-  return words == 0 ? 1 : static_cast<float>(words) / static_cast<float>(rows);
+  return bm25::per_word(rows, words);
 }
 
 } // namespace
 
 WordScores::WordScores(const Query& query, std::span<Index* const> indexes, size_t source)
-    : m_query(query), m_source(source), m_facts(indexes[source]->facts()),
-      m_per_idf(query.terms.empty() ? 0 : (k_saturation + 1) / query.total_idf),
-      m_per_word(k_saturation * k_length_effect / mean_length(indexes)) {}
+    : m_query(query), m_source(source), m_facts(indexes[source]->facts()), m_per_idf(bm25::per_idf(query)),
+      m_per_word(bulk_per_word(indexes)) {}
 
 float WordScores::part(float idf, float frequency, uint16_t length) const {
-  constexpr float base = k_saturation * (1 - k_length_effect);
-  return idf * m_per_idf * frequency / (frequency + base + m_per_word * static_cast<float>(length));
+  return bm25::part(idf * m_per_idf, frequency, m_per_word * static_cast<float>(length));
 }
 
 const Posting* WordScores::find(const QueryTerm& term, Row row) const {

@@ -1,1 +1,1 @@
-lumen_layer(transfer USES memory)
+lumen_layer(transfer USES memory LIBRARIES deps::zstd)

@@ -4,6 +4,7 @@
 #include "base/relocation.hpp"
 #include "base/system.hpp"
 #include "store/catalog.hpp"
+#include "store/conversations/conversation_store.hpp"
 
 #include <algorithm>
 
@@ -22,7 +23,8 @@ struct TopDatabase {
 
 constexpr TopDatabase k_catalog{"catalog.db", "aliases"};
 constexpr std::array k_top_databases{k_catalog, TopDatabase{"activity.db", "calls"},
-                                     TopDatabase{"erased.db", "tombstones"}};
+                                     TopDatabase{"erased.db", "tombstones"},
+                                     TopDatabase{k_conversations_name, "word_index"}};
 
 std::vector<Path> existing(std::vector<Path> files) {
   std::erase_if(files, [](const Path& file) { return !path_exists(file); });

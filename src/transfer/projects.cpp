@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "memory/writer.hpp"
 #include "store/review/proposals.hpp"
+#include "transfer/conversations/removal.hpp"
 #include "transfer/data_folder.hpp"
 
 #include <algorithm>
@@ -161,6 +162,7 @@ size_t merge_projects(Session& session, const Project& from, const Project& into
   source.reset();
   const Project latest = library.projects().with_id(from.id).value_or(from);
   change_project(session, into, [&](Project& merged) { take_aliases(merged, latest); });
+  move_conversations(session.settings().data_dir, from.id, into.id);
   dissolve(library, from, std::move(held));
   for (const CollectionPtr merged = library.open_or_create(into); count > 500 && merged->index.merge_some();) {
     let_others_write();
@@ -170,6 +172,7 @@ size_t merge_projects(Session& session, const Project& from, const Project& into
 
 void remove_project(Session& session, const Project& project) {
   const MaintenanceLock only_one(session.settings().data_dir);
+  erase_conversations_of(session.settings().data_dir, project.id);
   const Path file = session.library().store_file(project);
   create_private_folders(file.parent_path());
   dissolve(session.library(), project, hold_unless_damaged(file));

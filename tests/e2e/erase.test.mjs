@@ -5,6 +5,7 @@ import { DatabaseSync } from 'node:sqlite';
 import test from 'node:test';
 import { filesHolding } from './support/bytes.mjs';
 import { dataFolder, query } from './support/stores.mjs';
+import { talk } from './support/transcripts.mjs';
 import { eventually, hitsOf, WORDS_ONLY, World } from './support/world.mjs';
 
 // Every word of the doomed text starts so. The word index keeps stems and starts of words, which this finds too.
@@ -23,6 +24,8 @@ async function spread(world) {
   const server = await world.serve();
   const id = await server.save(FIRST, { tags: [`${MARK}tag`], source: `${MARK}source` });
   world.load(filler(300));
+  talk(world, [`Please save this: ${FIRST}`, 'Saved']);
+  world.ok(['conversations', 'enable']);
   await server.call('update_memory', { id, content: SECOND, scope: 'global' });
   await server.call('update_memory', { id, scope: 'project' });
   world.ok(['config', 'set', 'permissions.write', 'ask']);

@@ -98,7 +98,9 @@ Json openapi_document() {
   Json document{
       {"openapi", "3.1.0"}, {"info", {{"title", "Lumen"}, {"version", version()}}}, {"paths", lumencore_paths()}};
   for (const Operation& operation : all_operations()) {
-    document["paths"][formatted("/v1/operations/{}", operation.name)] = operation_path(operation);
+    if (!operation.is_local) {
+      document["paths"][formatted("/v1/operations/{}", operation.name)] = operation_path(operation);
+    }
   }
   document["security"][0]["token"] = Json::array();
   document["components"]["securitySchemes"]["token"] = {{"type", "http"}, {"scheme", "bearer"}};

@@ -8,6 +8,9 @@ namespace lumen::http {
 
 void add_operation_routes(Router& router, Service& service, const Identify& identify) {
   for (const Operation& operation : all_operations()) {
+    if (operation.is_local) {
+      continue;
+    }
     router.add("POST", formatted("/v1/operations/{}", operation.name), [&, identify](const Request& request) {
       const bool is_for_agents = operation.listing != Listing::command || !operation.follows.empty();
       const Caller caller = is_for_agents ? held_to_permissions(identify(request)) : identify(request);

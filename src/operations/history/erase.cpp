@@ -3,7 +3,9 @@
 #include "base/text.hpp"
 #include "operations/history/entries.hpp"
 #include "operations/replies.hpp"
+#include "store/conversations/conversation_store.hpp"
 #include "store/history/tombstones.hpp"
+#include "transfer/conversations/indexer.hpp"
 #include "transfer/data_folder.hpp"
 
 #include <nlohmann/json.hpp>
@@ -84,6 +86,16 @@ Json result_of_erasure(Session& session, const Casualties& casualties) {
   return result;
 }
 
+// What was said and is not yet indexed would otherwise arrive after the erasure.
+std::vector<std::string> catch_up_on_conversations(Session& session) try {
+  if (const Library& library = session.library(); are_conversations_on(library.settings().data_dir)) {
+    index_conversations(library.settings(), library.environment(), {.progress = session.caller().progress});
+  }
+  return {};
+} catch (const Error& error) {
+  return {error.what()};
+}
+
 Json execute_erase(Session& session, const Arguments& arguments) {
   const Path& data_dir = session.settings().data_dir;
   const bool erases = arguments.flag("force") && !arguments.flag("dry_run") && !data_files(data_dir).empty();
@@ -92,7 +104,11 @@ Json execute_erase(Session& session, const Arguments& arguments) {
   if (erases) {
     only_one.emplace(data_dir);
   }
+  std::vector<std::string> unread = catch_up_on_conversations(session);
   Casualties casualties = find_casualties(data_dir, erasure);
+  if (casualties.failures.empty()) {
+    casualties.failures = std::move(unread);
+  }
   if (std::ranges::count(casualties.memories, "", &Doomed::owner) > 0) {
     session.check_may_write(Scope::global);
   }

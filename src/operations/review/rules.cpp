@@ -122,6 +122,9 @@ std::string Ruling::origin() const {
 }
 
 Ruling decide(const Operation& operation, const Caller& caller, const Settings& settings, const Target& target) {
+  if (operation.is_local && caller.remote) {
+    return {Permission::block, RuleSource::command};
+  }
   if (!caller.is_bound()) {
     const Ruling free{Permission::allow, RuleSource::person};
     return saves_or_recalls(operation) ? pause_in(rules_of(settings, target.project, target.workspace)).value_or(free)
@@ -168,7 +171,7 @@ Ruling decide(std::string_view operation, Session& session) {
 std::vector<const Operation*> tools_offered(const Caller& caller, const Settings& settings, const Target& target) {
   std::vector<const Operation*> tools;
   for (const Operation& operation : all_operations()) {
-    if (operation.listing == Listing::command) {
+    if (operation.listing == Listing::command || (operation.is_on != nullptr && !operation.is_on(settings))) {
       continue;
     }
     if (const Ruling ruling = decide(operation, caller, settings, target);

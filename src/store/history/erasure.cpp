@@ -126,6 +126,10 @@ size_t Eraser::count(const Holder& holder) {
              : 0;
 }
 
+std::vector<Row> Eraser::rows(const Holder& holder) {
+  return m_database.rows(formatted("SELECT rowid FROM {} WHERE {}", holder.table, condition(holder)));
+}
+
 void Eraser::delete_from(const Holder& holder) {
   if (has_table(m_database, holder.table) &&
       m_database.run(formatted("DELETE FROM {} WHERE {}", holder.table, condition(holder))) > 0 &&

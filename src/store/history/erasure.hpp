@@ -32,6 +32,7 @@ public:
   void delete_memory(Row row);
 
   size_t count(const Holder& holder);
+  std::vector<Row> rows(const Holder& holder);
   void delete_from(const Holder& holder);
 
 private:

@@ -2,6 +2,7 @@
 // and a step in tests/e2e/erase.test.mjs.
 #include "store/history/holders.hpp"
 
+#include "store/conversations/conversation_store.hpp"
 #include "store/documents/documents.hpp"
 
 #include <array>
@@ -27,6 +28,13 @@ std::span<const Holder> all_holders() {
              .may_quote = true,
              .afterwards = drop_unused_document_parts},
       Holder{.database = "activity.db", .table = "searches", .project = "project", .text = "answer"},
+      Holder{.one = "message of a conversation",
+             .many = "messages of conversations",
+             .database = k_conversations_name,
+             .table = "messages",
+             .project = "(SELECT project FROM conversations WHERE key = messages.conversation)",
+             .text = "text",
+             .may_quote = true},
   };
   return holders;
 }

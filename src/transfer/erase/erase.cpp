@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "store/history/tombstones.hpp"
+#include "transfer/conversations/removal.hpp"
 #include "transfer/data_folder.hpp"
 
 #include <algorithm>
@@ -119,6 +120,10 @@ void delete_memories(Collection& collection, Eraser& eraser, const Erasure& eras
 }
 
 void delete_rows(const Place& place, const Erasure& erasure, Tombstones& tombstones) {
+  if (place.file.filename() == k_conversations_name) {
+    erase_messages(place.file.parent_path(), erasure, tombstones);
+    return;
+  }
   std::optional<Collection> collection;
   std::optional<Database> other;
   Database& database =

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace lumen::cli {
+
+std::vector<Command> conversation_commands();
+
+} // namespace lumen::cli

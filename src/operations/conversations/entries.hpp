@@ -1,0 +1,9 @@
+#pragma once
+
+#include "operations/operation.hpp"
+
+namespace lumen {
+
+Operation search_conversations_operation();
+
+} // namespace lumen
