@@ -1,6 +1,6 @@
 #include "base/uri.hpp"
 
-#include "base/text.hpp"
+#include "base/format.hpp"
 
 #include <charconv>
 #include <cstdint>
@@ -20,20 +20,14 @@ std::string percent_decoded(std::string_view text) {
   return bytes;
 }
 
-std::string base64_for_query(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    uint32_t bits = 0;
-    for (size_t i = 0; i < 3; ++i) {
-      bits = bits << 8U | (i < group.size() ? static_cast<uint8_t>(group[i]) : 0U);
-    }
-    for (size_t i = 0; i < 4; ++i) {
-      text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63U] : '=';
-    }
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char byte : text) {
+    const unsigned code = static_cast<unsigned char>(byte);
+    const bool is_plain = std::isalnum(static_cast<int>(code)) != 0 || std::string_view("-._~").contains(byte);
+    encoded += is_plain ? std::string(1, byte) : formatted("%{:02X}", code);
   }
-  return replace_all(replace_all(replace_all(text, "+", "%2B"), "/", "%2F"), "=", "%3D");
+  return encoded;
 }
 
 } // namespace lumen

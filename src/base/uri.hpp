@@ -8,7 +8,7 @@ namespace lumen {
 // A "%" that starts no escape stays.
 std::string percent_decoded(std::string_view text);
 
-// Base64 with its three symbols percent-encoded, to stand in a query.
-std::string base64_for_query(std::string_view bytes);
+// Everything but letters, digits and "-._~".
+std::string percent_encoded(std::string_view text);
 
 } // namespace lumen

@@ -4,9 +4,12 @@
 #include "base/format.hpp"
 #include "base/streams.hpp"
 #include "cli/conversations/commands.hpp"
+#include "cli/documents/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/review/commands.hpp"
 #include "operations/operation.hpp"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cerrno>
@@ -18,12 +21,18 @@ int Invocation::call(std::string_view operation) const {
   return 0;
 }
 
+Json Invocation::ask(std::string_view operation, const Json& question) const {
+  return parse_json(service.call(operation_named(operation), question, caller, Form::json));
+}
+
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
   for (std::vector<Command> part : {memory_commands(),
                                     history_commands(),
                                     review_commands(),
                                     {audit_command()},
+                                    persona_commands(),
+                                    skill_commands(),
                                     conversation_commands(),
                                     install_commands(),
                                     agent_commands(),

@@ -21,6 +21,9 @@ struct Invocation {
 
   // Runs an operation with `given`, and prints its reply.
   int call(std::string_view operation) const;
+
+  // Runs an operation with other arguments, and returns its result.
+  Json ask(std::string_view operation, const Json& question) const;
 };
 
 struct Command {

@@ -18,12 +18,13 @@ std::string flag_of(std::string_view name) {
 }
 
 // For parameters that have no description, since a model needs none and the tool list is kept short.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 18> k_help_for_people{{
+constexpr auto k_help_for_people = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"all_projects", "Search every project"},
     {"append", "Add this as a new line at the end"},
     {"confidence", "0 to 1"},
     {"expires_at", "ISO date, a span like 30d, or never"},
     {"files", "PATH or PATH:FIRST-LAST; replaces all, and none clears them"},
+    {"due", "A local date or time, a span like 3d, or never"},
     {"id", "An id, or the start of one"},
     {"ids", "Ids, or the start of each"},
     {"importance", "1 to 5"},
@@ -33,11 +34,12 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 18> k_help_f
     {"offset", "How many to skip"},
     {"old_id", "The memory to retire"},
     {"remove_tags", "Take these tags off"},
+    {"revision", "Default latest"},
     {"source", "Where it came from"},
     {"tags", "Separated by commas, or given again"},
     {"title", "One line"},
     {"until", "Last updated on or before: UTC date or 7d"},
-}};
+});
 
 // CLI11 reads "[a, b]" as a list, "{}" as an empty one, and "-h shows help" as a flag. Text is kept from it behind a
 // byte that no argument can hold.

@@ -1,13 +1,12 @@
 // The commands that read and write memories.
 #include "base/format.hpp"
-#include "base/ids.hpp"
 #include "base/lines.hpp"
-#include "base/process.hpp"
 #include "base/streams.hpp"
-#include "base/system.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
+#include "cli/editor.hpp"
 #include "memory/changes.hpp"
+#include "operations/operation.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -42,14 +41,20 @@ int recall_command(Invocation& invocation) {
   return call_with_input(invocation, "recall");
 }
 
-Memory memory_to_edit(Invocation& invocation) {
-  Memory memory;
-  invocation.service.with_session(invocation.caller, invocation.arguments.text("project"), [&](Session& session) {
-    Located located = session.locate(invocation.arguments.text("id"));
-    session.check_may_write(located.collection->scope());
-    require_active(located.memory);
-    memory = std::move(located.memory);
-  });
+Memory memory_to_edit(const Invocation& invocation) {
+  const Json shown = invocation.ask(
+      "get_memory", {{"ids", invocation.arguments.text("id")}, {"project", invocation.arguments.text("project")}});
+  if (shown["memories"].size() != 1) {
+    fail(ErrorCode::invalid, "give one memory's id; 'lumen persona edit' and 'lumen skill edit' change the others");
+  }
+  const Json& found = shown["memories"].front();
+  Memory memory{.id = std::string(string_at(found, "id")),
+                .title = std::string(string_at(found, "title")),
+                .content = std::string(string_at(found, "content")),
+                .state = from_name<State>(k_state_names, string_at(found, "state")).value_or(State::active),
+                .superseded_by = std::string(string_at(found, "superseded_by")),
+                .revision = found["revision"].get<int>()};
+  require_active(memory);
   return memory;
 }
 
@@ -77,24 +82,12 @@ int edit(Invocation& invocation) {
   if (invocation.given.size() > (invocation.given.contains("project") ? 2 : 1)) {
     return call_with_input(invocation, "update_memory");
   }
-  const Environment& environment = invocation.environment;
-  const auto editor = environment.get("VISUAL") ? environment.get("VISUAL") : environment.get("EDITOR");
-  if (!editor && !is_terminal(Stream::input)) {
+  if (!can_edit(invocation.environment)) {
     throw UsageError("give what to change, such as --content, or set EDITOR");
   }
   const Memory before = memory_to_edit(invocation);
-  const Path file = fs::temp_directory_path() / (random_id("lumen-") + ".md");
-  replace_file(file, formatted("{}\n\n{}\n", before.title, before.content));
-  if (!run_on_file(editor.value_or(k_platform == Platform::windows ? "notepad" : "vi"), file, environment)) {
-    fs::remove(file);
-    fail(ErrorCode::system, "the editor failed, so {} is unchanged", before.id);
-  }
-  try {
-    save_edited(invocation, before, as_typed(read_text_file(file).value_or("")));
-  } catch (const Error& error) {
-    fail(error.code(), "{}. Your text is kept in {}", error.what(), to_utf8(file));
-  }
-  fs::remove(file);
+  edit_in_editor(invocation.environment, formatted("{}\n\n{}\n", before.title, before.content),
+                 [&](const std::string& edited) { save_edited(invocation, before, as_typed(edited)); });
   return 0;
 }
 
@@ -120,11 +113,12 @@ std::vector<Command> memory_commands() {
                                                "lumen recall --file src/upload.ts",
                                    .positional = {"query"},
                                    .run = recall_command}),
-      operation_command("list_memories",
-                        {.name = "list",
-                         .group = group,
-                         .summary = "Browse memories",
-                         .examples = "lumen list --tag tooling --sort importance\nlumen list --state trashed"}),
+      operation_command(
+          "list_memories",
+          {.name = "list",
+           .group = group,
+           .summary = "Browse memories",
+           .examples = "lumen list --tag tooling --sort importance\nlumen list --state trashed\nlumen list --due"}),
       operation_command("get_memory", {.name = "show",
                                        .group = group,
                                        .summary = "Show memories in full",
@@ -137,6 +131,18 @@ std::vector<Command> memory_commands() {
                          .examples = "lumen edit m_4k2\nlumen edit m_4k2 --importance 5 --append \"Also in CI.\"",
                          .positional = {"id"},
                          .run = edit}),
+      {.name = "done",
+       .group = group,
+       .summary = "Mark a task done, or move a repeating one to its next date",
+       .examples = "lumen done m_4k2",
+       .parameters = {{"id", Parameter::Type::text, "", Parameter::Need::required},
+                      operation_named("update_memory").parameters.back()},
+       .positional = {"id"},
+       .run =
+           [](Invocation& invocation) {
+             invocation.given["done"] = true;
+             return invocation.call("update_memory");
+           }},
       operation_command("forget", {.name = "forget",
                                    .group = group,
                                    .summary = "Move a memory to the trash",

@@ -52,9 +52,15 @@ const Command* take_command(std::span<const Command> commands, std::vector<std::
     throw UsageError(formatted("a command comes first, and options such as {} after it", quote(*name)));
   }
   std::vector<std::string> names;
-  names.reserve(commands.size());
+  std::vector<std::string> subcommands;
   for (const Command& command : commands) {
     names.emplace_back(command.name);
+    if (command.name.starts_with(*name + " ")) {
+      subcommands.emplace_back(command.name.substr(name->size() + 1));
+    }
+  }
+  if (!subcommands.empty()) {
+    throw UsageError(formatted("'lumen {}' is followed by one of: {}", *name, join(subcommands, ", ")));
   }
   throw UsageError(formatted("there is no command {}{}", quote(*name), suggestion(*name, names)));
 }

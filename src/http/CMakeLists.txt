@@ -1,2 +1,2 @@
-lumen_layer(http USES mcp LIBRARIES deps::httplib deps::mbedtls "$<$<PLATFORM_ID:Windows>:ws2_32;crypt32;bcrypt>")
+lumen_layer(http USES mcp LIBRARIES deps::httplib "$<$<PLATFORM_ID:Windows>:ws2_32;crypt32;bcrypt>")
 include("${PROJECT_SOURCE_DIR}/cmake/dashboard.cmake")

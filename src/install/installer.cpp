@@ -1,5 +1,6 @@
 #include "install/installer.hpp"
 
+#include "base/base64.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "base/uri.hpp"
@@ -78,7 +79,7 @@ void add_advice(ClientReport& report, const AgentClient& client, const InstallRe
     const ServerSpec& server = descriptor.servers[0];
     Document servers("", Syntax::json);
     add_parts(servers, {.server = &server}, wiring_of(client, request));
-    report.link = replace_all(descriptor.link, "{servers}", base64_for_query(dump_json(servers.root())));
+    report.link = replace_all(descriptor.link, "{servers}", percent_encoded(to_base64(dump_json(servers.root()))));
   }
   for (const FileReport& file : report.files) {
     if (file.is_written()) {

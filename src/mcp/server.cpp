@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/uri.hpp"
 #include "base/version.hpp"
+#include "mcp/offers.hpp"
 #include "mcp/tools.hpp"
 #include "memory/redaction/redactor.hpp"
 
@@ -20,6 +21,10 @@ constexpr std::array<std::string_view, 5> k_versions{"2026-07-28", "2025-11-25",
                                                      "2024-11-05"};
 constexpr std::string_view k_version_with_batches = "2025-03-26";
 
+constexpr std::array<std::string_view, 7> k_offering_methods{
+    "tools/list",   "resources/list", "resources/templates/list", "resources/read",
+    "prompts/list", "prompts/get",    "completion/complete"};
+
 constexpr std::string_view k_version_key = "io.modelcontextprotocol/protocolVersion";
 constexpr std::string_view k_capabilities_key = "io.modelcontextprotocol/clientCapabilities";
 constexpr std::string_view k_client_key = "io.modelcontextprotocol/clientInfo";
@@ -32,6 +37,7 @@ enum class Code {
   unknown_method = -32601,
   invalid_parameters = -32602,
   internal = -32603,
+  unknown_resource = -32002, // In the legacy era only.
   header_mismatch = -32020,
   unsupported_version = -32022,
 };
@@ -42,6 +48,7 @@ struct ProtocolError : std::runtime_error {
 
   Code code;
   std::string requested_version;
+  std::optional<std::string> uri;
 };
 
 bool is_id(const Json& id) {
@@ -53,6 +60,9 @@ Json error_message(const Json& id, const ProtocolError& error) {
   Json message{{"jsonrpc", "2.0"}, {"error", {{"code", static_cast<int>(error.code)}, {"message", error.what()}}}};
   if (error.code == Code::unsupported_version) {
     message["error"]["data"] = {{"supported", k_versions}, {"requested", error.requested_version}};
+  }
+  if (error.uri) {
+    message["error"]["data"] = {{"uri", *error.uri}};
   }
   if (is_id(id)) {
     message["id"] = id;
@@ -85,7 +95,11 @@ Json server_info() {
 
 // Codex names its folder in each call only to a server that declares this.
 Json capabilities() {
-  return {{"tools", Json::object()}, {"experimental", {{k_codex_state_key, Json::object()}}}};
+  return {{"tools", Json::object()},
+          {"resources", Json::object()},
+          {"prompts", Json::object()},
+          {"completions", Json::object()},
+          {"experimental", {{k_codex_state_key, Json::object()}}}};
 }
 
 Json text_result(std::string text, bool is_error) {
@@ -246,13 +260,8 @@ Json Server::respond(std::string_view method, const Json& parameters) {
   Json result;
   if (method == "tools/call") {
     result = call_tool(parameters, peer);
-  } else if (method == "tools/list") {
-    if (!member(parameters, "cursor").is_null()) {
-      throw ProtocolError(Code::invalid_parameters, "unknown cursor: the tool list has one page");
-    }
-    Caller caller = caller_of(parameters, peer);
-    std::ranges::copy(m_legacy_roots.value_or(std::vector<std::string>()), std::back_inserter(caller.folders));
-    result = list_tools(m_service.tools_for(caller));
+  } else if (std::ranges::contains(k_offering_methods, method)) {
+    result = offer(method, parameters, peer);
   } else if (method == "server/discover") {
     result = {{"supportedVersions", k_versions},
               {"capabilities", capabilities()},
@@ -269,11 +278,41 @@ Json Server::respond(std::string_view method, const Json& parameters) {
   if (peer.is_modern) {
     result.emplace("resultType", "complete");
     result["_meta"][k_server_key] = server_info();
-    if (method != "tools/call") {
+    if (method == "server/discover" || method == "resources/read" || method.ends_with("/list")) {
       result.update({{"ttlMs", 0}, {"cacheScope", "private"}});
     }
   }
   return result;
+}
+
+Json Server::offer(std::string_view method, const Json& parameters, const Peer& peer) {
+  if (!member(parameters, "cursor").is_null()) {
+    throw ProtocolError(Code::invalid_parameters, "unknown cursor: each list has one page");
+  }
+  Caller caller = caller_of(parameters, peer);
+  caller.folders.append_range(m_legacy_roots.value_or(std::vector<std::string>()));
+  if (method == "tools/list") {
+    return list_tools(m_service.tools_for(caller));
+  }
+  const Offers offers(m_service, std::move(caller));
+  try {
+    return method == "resources/list"             ? offers.list_resources()
+           : method == "resources/templates/list" ? Offers::list_resource_templates()
+           : method == "resources/read"           ? offers.read_resource(string_at(parameters, "uri"))
+           : method == "prompts/list"             ? offers.list_prompts()
+           : method == "prompts/get"
+               ? offers.get_prompt(string_at(parameters, "name"), member(parameters, "arguments"))
+               : offers.complete(member(parameters, "ref"), string_at(member(parameters, "argument"), "value"));
+  } catch (const Error& error) {
+    const bool is_missing = error.code() == ErrorCode::not_found || error.code() == ErrorCode::invalid;
+    const bool is_resource = is_missing && method == "resources/read";
+    ProtocolError refusal(is_resource && !peer.is_modern                     ? Code::unknown_resource
+                          : is_missing || error.code() == ErrorCode::refused ? Code::invalid_parameters
+                                                                             : Code::internal,
+                          escaped(one_line(error.what())));
+    refusal.uri = is_resource ? std::optional<std::string>(string_at(parameters, "uri")) : std::nullopt;
+    throw ProtocolError(refusal);
+  }
 }
 
 Json Server::initialize(const Json& parameters) {

@@ -49,6 +49,7 @@ private:
   Json answer_one(const Json& message);
   Json respond(std::string_view method, const Json& parameters);
   Peer peer_of(std::string_view method, const Json& parameters) const;
+  Json offer(std::string_view method, const Json& parameters, const Peer& peer);
   Json initialize(const Json& parameters);
   Json call_tool(const Json& parameters, const Peer& peer);
   Caller caller_of(const Json& parameters, const Peer& peer) const;

@@ -3,8 +3,25 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace lumen::mcp {
+namespace {
+
+// The list is kept short. A model need not be told of defaults, nor twice of what a core tool has explained.
+void drop_needless_descriptions(const Operation& tool, Json& properties,
+                                std::set<std::pair<std::string_view, std::string_view>>& explained) {
+  for (const Parameter& parameter : tool.parameters) {
+    const std::pair meaning(parameter.name, parameter.description);
+    if (parameter.is_listed && (parameter.description.starts_with("Default ") || explained.contains(meaning))) {
+      properties[parameter.name].erase("description");
+    } else if (parameter.is_listed && tool.listing == Listing::core) {
+      explained.insert(meaning);
+    }
+  }
+}
+
+} // namespace
 
 std::string_view instructions(Access access) {
   if (access == Access::read) {
@@ -26,6 +43,7 @@ std::string_view instructions(Access access) {
 
 Json list_tools(std::span<const Operation* const> offered) {
   Json tools = Json::array();
+  std::set<std::pair<std::string_view, std::string_view>> explained;
   for (const Operation* entry : offered) {
     const Operation& operation = *entry;
     Json& tool = tools.emplace_back();
@@ -39,10 +57,8 @@ Json list_tools(std::span<const Operation* const> offered) {
     }
     if (operation.listing == Listing::core) {
       tool["_meta"]["anthropic/alwaysLoad"] = true;
-    } else {
-      // Every tool takes it, and the core ones have explained it.
-      tool["inputSchema"]["properties"]["project"].erase("description");
     }
+    drop_needless_descriptions(operation, tool["inputSchema"]["properties"], explained);
   }
   return {{"tools", std::move(tools)}};
 }

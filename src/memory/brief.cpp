@@ -29,6 +29,21 @@ double usefulness(const Standing& standing, Time now, std::string_view folder) {
          0.6 * std::exp2(-age / half_life_days) + (shares_folder(standing.folder, folder) ? 0.8 : 0);
 }
 
+// Those that are overdue or due within a day. Each outranks every other memory, and the earlier the more.
+std::vector<Candidate> due_tasks(Store& store, size_t source, Time now, size_t count) {
+  constexpr double above_all_others = 1000;
+  const Time horizon = now + std::chrono::days(1);
+  std::vector<Candidate> due;
+  store.for_each_row(Order::due, [&](Row row, SortKey key) {
+    const Time due_at = from_milliseconds(-key.first);
+    if (due_at <= horizon && !store.at(row).is_expired(now)) {
+      due.push_back({above_all_others + static_cast<double>((horizon - due_at).count()), due_at, row, source});
+    }
+    return due_at <= horizon && due.size() < count;
+  });
+  return due;
+}
+
 } // namespace
 
 size_t most_useful(Session& session, size_t count, const std::function<bool(const Located&)>& take) {
@@ -41,8 +56,12 @@ size_t most_useful(Session& session, size_t count, const std::function<bool(cons
     Store& store = collections[source]->store;
     snapshots.emplace_back(store.database());
     total += static_cast<size_t>(store.count_current(session.now()));
+    const std::vector<Candidate> due = due_tasks(store, source, session.now(), count);
+    candidates.append_range(due);
     for (const Standing& standing : store.leading(session.now(), folder, static_cast<int>(count))) {
-      candidates.push_back({usefulness(standing, session.now(), folder), standing.updated_at, standing.row, source});
+      if (!std::ranges::contains(due, standing.row, &Candidate::row)) {
+        candidates.push_back({usefulness(standing, session.now(), folder), standing.updated_at, standing.row, source});
+      }
     }
   }
   std::ranges::sort(candidates, std::greater());

@@ -73,6 +73,18 @@ std::optional<Located> find_outside(Session& session, const std::string& id, Sco
 
 } // namespace
 
+void edit_text(std::string& content, const Arguments& fields, RedactionRules rules) {
+  if (fields.has("old_text") || fields.has("new_text")) {
+    // The caller may remember the passage as it was given, with its secrets.
+    const std::string& old_text = fields.text("old_text");
+    replace_passage(content, content.contains(old_text) ? old_text : Redactor(rules).redacted(old_text),
+                    fields.text("new_text"));
+  }
+  if (fields.has("append")) {
+    content += (content.empty() || content.ends_with('\n') ? "" : "\n") + fields.text("append");
+  }
+}
+
 Located locate_for_writing(Session& session, std::string_view id) {
   session.check_may_write(session.default_scope());
   Located located = session.locate(id);
@@ -97,16 +109,7 @@ Memory edited(Session& session, const Memory& before, const Arguments& fields) {
   }
   Memory after = before;
   apply_fields(fields, after);
-  if (fields.has("old_text") || fields.has("new_text")) {
-    // The caller may remember the passage as it was given, with its secrets.
-    const std::string& old_text = fields.text("old_text");
-    const bool is_stored = after.content.find(old_text) != std::string::npos;
-    replace_passage(after.content, is_stored ? old_text : Redactor(session.redactor().rules()).redacted(old_text),
-                    fields.text("new_text"));
-  }
-  if (fields.has("append")) {
-    after.content += (after.content.ends_with('\n') ? "" : "\n") + fields.text("append");
-  }
+  edit_text(after.content, fields, session.redactor().rules());
   after.tags.append_range(tags_in(fields, "add_tags"));
   for (const std::string& removed : tags_in(fields, "remove_tags")) {
     std::erase_if(after.tags, [folded = fold(removed)](const std::string& tag) { return fold(tag) == folded; });
@@ -124,7 +127,8 @@ void require_active(const Memory& memory) {
     fail(ErrorCode::refused, "{} was superseded by {}; use that one", memory.id, memory.superseded_by);
   }
   if (memory.state == State::done) {
-    fail(ErrorCode::refused, "{} is a task that is done; save a new one instead", memory.id);
+    fail(ErrorCode::refused, "{} is a task that is done; save a new one, or have 'lumen restore' bring it back",
+         memory.id);
   }
   if (memory.state != State::active) {
     fail(ErrorCode::refused, "{} is in the trash; save a new memory, or have 'lumen restore' bring it back", memory.id);
@@ -210,6 +214,10 @@ Saved remember(Session& session, const Arguments& fields) {
     Memory merged = *twin;
     merged.tags.insert(merged.tags.end(), memory.tags.begin(), memory.tags.end());
     merge_anchors(merged.anchors, memory.anchors);
+    if (memory.schedule) {
+      merged.schedule = memory.schedule;
+      merged.category = Category::task;
+    }
     merged.expires_at = fields.has("expires_at") ? memory.expires_at : merged.expires_at;
     memory = writer.change(*twin, std::move(merged));
     saved.is_changed = memory.revision != twin->revision;

@@ -14,6 +14,9 @@ inline bool has_same_text(const Memory& a, const Memory& b) {
   return a.title == b.title && a.content == b.content;
 }
 
+// Applies old_text with new_text, and append.
+void edit_text(std::string& content, const Arguments& fields, RedactionRules rules);
+
 // As Session::locate, and throws if the call may not change that memory.
 Located locate_for_writing(Session& session, std::string_view id);
 

@@ -76,6 +76,32 @@ void redact_fields(Memory& memory, Redactor& redactor, const Memory& stored) {
   }
 }
 
+// An operation's `prepare` has turned `due` and `done` into instants, by the user's clock.
+void apply_schedule(const Arguments& arguments, Memory& memory) {
+  if (const auto due_at = arguments.time("due_at"); due_at == Time::max()) {
+    memory.schedule.reset();
+  } else if (due_at) {
+    memory.schedule = {*due_at, memory.schedule ? memory.schedule->repeat : Repeat::never, arguments.text("due_start")};
+    memory.category = arguments.has("category") ? memory.category : Category::task;
+  }
+  if (const auto repeat = arguments.choice<Repeat>("repeat", k_repeat_names); repeat && memory.schedule) {
+    memory.schedule->repeat = *repeat;
+  } else if (repeat.value_or(Repeat::never) != Repeat::never) {
+    fail(ErrorCode::invalid, "repeat needs due, the task's first date");
+  }
+  if (!arguments.flag("done")) {
+    return;
+  }
+  if (memory.category != Category::task) {
+    fail(ErrorCode::invalid, "only a task can be done, and {} is a {}", memory.id, name_of(memory.category));
+  }
+  if (memory.schedule && memory.schedule->repeat != Repeat::never) {
+    memory.schedule->due_at = arguments.time("next_due_at").value_or(memory.schedule->due_at);
+  } else {
+    memory.state = State::done;
+  }
+}
+
 } // namespace
 
 std::vector<Parameter> memory_parameters() {
@@ -85,15 +111,17 @@ std::vector<Parameter> memory_parameters() {
        .description = "The fact and its reason, standing alone. Markdown",
        .need = Parameter::Need::required,
        .alias = "text"},
-      {.name = "title", .type = Type::text, .description = "One line; default: the content's start"},
+      {.name = "title", .type = Type::text, .description = "One line"},
       {.name = "category", .type = Type::choice, .description = "Default note", .choices = k_category_names},
       {.name = "tags", .type = Type::list, .alias = "tag"},
       {.name = "importance", .type = Type::integer, .description = "1 to 5, default 3", .least = 1, .most = 5},
       {.name = "scope", .type = Type::choice, .description = "global: for every project", .choices = k_scope_names},
-      {.name = "source", .type = Type::text, .description = "Where it came from"},
-      {.name = "confidence", .type = Type::number, .description = "0 to 1, default 1", .most = 1},
+      {.name = "source", .type = Type::text, .description = ""},
+      {.name = "confidence", .type = Type::number, .description = "0 to 1", .most = 1},
       {.name = "expires_at", .type = Type::future_time, .description = "ISO date, a span like 30d, or never"},
       {.name = "files", .type = Type::list, .description = "path or path:10-20", .alias = "file"},
+      {.name = "due", .type = Type::text, .description = "Of a task: local date or time, or 3d", .alias = "due_at"},
+      {.name = "repeat", .type = Type::choice, .choices = k_repeat_names},
   };
 }
 
@@ -129,6 +157,7 @@ void apply_fields(const Arguments& arguments, Memory& memory) {
   if (arguments.has("side_branch")) {
     memory.side_branch = arguments.text("side_branch");
   }
+  apply_schedule(arguments, memory);
 }
 
 std::string title_from(std::string_view content) {
@@ -167,6 +196,9 @@ void validate(Memory& memory, Redactor& redactor, const Memory& stored) {
   });
   if (memory.anchors.size() > k_max_anchors) {
     fail(ErrorCode::invalid, "the memory would cite {} files; the limit is {}", memory.anchors.size(), k_max_anchors);
+  }
+  if (memory.schedule && memory.category != Category::task) {
+    fail(ErrorCode::invalid, "only a task can be due; make the category task, or set due to never");
   }
   // The index holds expiry in whole seconds.
   if (memory.expires_at) {

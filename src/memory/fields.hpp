@@ -7,8 +7,8 @@
 // The fields of a memory that callers set, and the rules that their values follow at every door.
 namespace lumen {
 
-// content, title, category, tags, importance, scope, source, confidence, expires_at and files. Only content is
-// required.
+// content, title, category, tags, importance, scope, source, confidence, expires_at, files, due and repeat. Only
+// content is required.
 std::vector<Parameter> memory_parameters();
 
 // The list argument `name`, with each tag in its stored form. Throws if it is past the limits on tags.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "memory/library.hpp"
+#include "store/documents/documents.hpp"
 
 namespace lumen {
 
@@ -15,6 +16,7 @@ public:
 
   // `before` is null for a memory that the store did not have.
   virtual void sees(const Collection& collection, const Memory* before, const Memory& after) = 0;
+  virtual void sees(const Collection& collection, const StoredDocument* before, const StoredDocument& after) = 0;
 
   // Under the write lock. If it throws, nothing of the transaction is kept.
   virtual void before_commit(Collection& collection) = 0;

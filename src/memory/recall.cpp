@@ -156,7 +156,13 @@ Page list(Session& session, const ListRequest& request) {
     snapshots.emplace_back(collection.store.database());
     collection.index.catch_up();
     const Selection& selection = selections.emplace_back(collection.index, request.filter, session.now());
-    const size_t matching = selection.count().at(static_cast<size_t>(request.status));
+    size_t matching = request.order == Order::due ? 0 : selection.count().at(static_cast<size_t>(request.status));
+    if (request.order == Order::due) {
+      collection.store.for_each_row(Order::due, [&](Row row, SortKey /*key*/) {
+        matching += selection.status(row) == request.status ? 1 : 0;
+        return true;
+      });
+    }
     page.total += matching;
     const auto before = static_cast<ptrdiff_t>(listed.size());
     const size_t wanted = listed.size() + std::min(matching, request.offset + request.limit);

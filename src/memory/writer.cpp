@@ -1,6 +1,7 @@
 #include "memory/writer.hpp"
 
 #include "base/ids.hpp"
+#include "memory/documents/documents.hpp"
 #include "memory/fields.hpp"
 #include "memory/gate.hpp"
 
@@ -90,6 +91,27 @@ Memory Writer::save(const Memory* before, Memory after, const PassageVectors& ve
   m_head.active += after.state == State::active ? 1 : 0;
   m_head.active -= before != nullptr && before->state == State::active ? 1 : 0;
   return after;
+}
+
+StoredDocument Writer::put(StoredDocument document) {
+  validate(document, redactor());
+  Documents documents(store());
+  document.revision = documents.latest_revision(document.kind, document.name);
+  const auto before = documents.find(document.kind, document.name, document.revision, Extent::whole);
+  if (before ? before->is_removed == document.is_removed && before->content == document.content &&
+                   before->files == document.files
+             : document.is_removed) {
+    return before.value_or(document);
+  }
+  ++document.revision;
+  document.author = m_stamp.author;
+  document.change_set = m_stamp.change_set;
+  document.changed_at = now();
+  if (m_stamp.gate != nullptr) {
+    m_stamp.gate->sees(m_collection, before ? &*before : nullptr, document);
+  }
+  documents.add(document);
+  return documents.find(document.kind, document.name, document.revision, Extent::whole).value_or(document);
 }
 
 void Writer::set_vectors(Row row, const PassageVectors& vectors) {

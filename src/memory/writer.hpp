@@ -1,6 +1,7 @@
 #pragma once
 
 #include "memory/session.hpp"
+#include "store/documents/documents.hpp"
 
 namespace lumen {
 
@@ -30,6 +31,9 @@ public:
 
   // Takes over a memory from another store with its id and its revisions. Safe to repeat.
   Memory adopt(Memory memory, std::span<const Revision> history, const PassageVectors& vectors = {});
+
+  // Validates a persona file or a skill, and makes it the next revision of its name, unless it is no different.
+  StoredDocument put(StoredDocument document);
 
   void set_vectors(Row row, const PassageVectors& vectors);
 

@@ -4,10 +4,12 @@
 #include "memory/brief.hpp"
 #include "memory/hints.hpp"
 #include "operations/anchors/anchors.hpp"
+#include "operations/documents/in_brief.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
 #include "operations/review/queue.hpp"
 #include "operations/review/rules.hpp"
+#include "operations/tasks/tasks.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -29,7 +31,9 @@ std::string gist_of(const Memory& memory) {
 }
 
 std::string line_of(const Json& entry) {
-  const std::string cautions = cautions_of(entry);
+  std::vector<std::string> remarks{due_of(entry), cautions_of(entry)};
+  std::erase(remarks, "");
+  const std::string cautions = join(remarks, "; ");
   return formatted("\n[{}] {}{}{}: {} ({}, {})", string_at(entry, "id"),
                    member(entry, "project").is_null() ? "global " : "", string_at(entry, "category"),
                    cautions.empty() ? "" : formatted(" ({})", cautions),
@@ -43,6 +47,13 @@ Json brief_within(Session& session, size_t budget) {
                        (session.target().exists() ? 0 : 130) +
                        (session.caller().door == Door::hook ? k_hook_frame_bytes : 0);
   size_t room = budget - std::min(budget, frame);
+  // The persona and the skills leave a share to the memories, and the persona gets what those do not use.
+  const std::vector<PlacedDocument> files = persona_for_brief(session);
+  Json persona = fit_persona(files, room * 6 / 10);
+  const size_t persona_bytes = render_persona(persona).size();
+  Json skills = skills_for_brief(session);
+  const size_t skill_bytes = render_skills(skills, room * 2 / 10).size();
+  room -= std::min(room, persona_bytes + skill_bytes);
   Json memories = Json::array();
   const size_t total = most_useful(session, room / k_shortest_line, [&](const Located& located) {
     Json entry = summary_of(located.memory, located.collection->project);
@@ -57,7 +68,14 @@ Json brief_within(Session& session, size_t budget) {
     return true;
   });
   const size_t left_out = total - std::min(total, memories.size());
-  return {{"memories", std::move(memories)},
+  if (Json larger = fit_persona(files, persona_bytes + room); render_persona(larger).size() > persona_bytes) {
+    room -= std::min(room, render_persona(larger).size() - persona_bytes);
+    persona = std::move(larger);
+  }
+  return {{"persona", std::move(persona)},
+          {"skills", std::move(skills)},
+          {"skill_bytes", skill_bytes},
+          {"memories", std::move(memories)},
           {"left_out", left_out},
           {"waiting", waiting},
           {"may_save", decide("remember", session).permission != Permission::block},
@@ -107,14 +125,23 @@ std::string render_brief(const Json& result, const Arguments& /*arguments*/, con
     text += formatted("\nThis is the brief, so do not call lumen_activate. Use recall for more{}.",
                       result["may_save"] == true ? ", and remember for what should last" : "");
   }
-  return text + render_missing_project(result, caller);
+  return render_persona(result["persona"]) + render_skills(result["skills"], result["skill_bytes"].get<size_t>()) +
+         text + render_missing_project(result, caller);
+}
+
+void check_whole_brief(const Site& site, const Arguments& arguments, Json& result) {
+  check_brief(site, arguments, result);
+  if (result.contains("skills")) {
+    drop_synced_skills(site, result["skills"]);
+  }
 }
 
 } // namespace
 
 Operation activate_operation() {
   return {.name = "lumen_activate",
-          .description = "The most useful memories of this project. Call once at the start of a conversation, unless "
+          .description = "The user's persona, due tasks and the most useful memories. Call once at the start of a "
+                         "conversation, unless "
                          "Lumen's brief is already in your context.",
           .effect = Effect::read,
           .listing = Listing::core,
@@ -124,7 +151,7 @@ Operation activate_operation() {
                           .least = k_min_brief_tokens,
                           .most = k_max_brief_tokens}},
           .execute = execute_brief,
-          .check = check_brief,
+          .check = check_whole_brief,
           .render = render_brief};
 }
 
@@ -136,7 +163,7 @@ Operation opening_brief_operation() {
           .follows = {"lumen_activate", "recall"},
           .parameters = {{"conversation", Parameter::Type::text}, {"after_reset", Parameter::Type::flag}},
           .execute = execute_opening,
-          .check = check_brief,
+          .check = check_whole_brief,
           .render = render_brief};
 }
 

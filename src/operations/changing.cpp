@@ -5,6 +5,7 @@
 #include "operations/anchors/anchors.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
+#include "operations/tasks/tasks.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -33,6 +34,7 @@ std::vector<std::string> changed_fields(const Updated& updated) {
                                       {"confidence", before.confidence != after.confidence},
                                       {"expires_at", before.expires_at != after.expires_at},
                                       {"files", before.anchors != after.anchors},
+                                      {"due", before.schedule != after.schedule},
                                       {"scope", updated.is_moved},
                                       {"state", before.state != after.state}}) {
     if (differs) {
@@ -67,6 +69,7 @@ Json execute_update(Session& session, const Arguments& arguments) {
   }
   const Updated updated = update(session, arguments.text("id"), arguments);
   Json result = result_of(session, updated);
+  result["done"] = updated.located.memory.state == State::done;
   result["characters_before"] = count_characters(updated.before.content);
   result["characters"] = count_characters(updated.located.memory.content);
   return result;
@@ -81,7 +84,7 @@ std::string render_update(const Json& result, const Arguments& /*arguments*/, co
   const int revision = result["revision"].get<int>();
   std::string text = formatted("Updated [{}] in {}: {} (revision {}).", id, place_of(result["memory"]),
                                join(result["changed"].get<std::vector<std::string>>(), ", "), revision);
-  text += files_line(result["memory"]);
+  text += files_line(result["memory"]) + (result["done"] == true ? "\nThe task is done." : due_line(result["memory"]));
   const auto before = result["characters_before"].get<size_t>();
   if (const auto after = result["characters"].get<size_t>(); after * 2 < before) {
     text += formatted(
@@ -147,6 +150,7 @@ Operation update_operation() {
        {"new_text", Type::text},
        {.name = "add_tags", .type = Type::list, .description = "Add these tags", .is_listed = false},
        {"remove_tags", Type::list},
+       {"done", Type::flag, "Of a task"},
        {.name = "expected_revision", .type = Type::integer, .description = "Refuse if it has another", .least = 1},
        {.name = "confirm",
         .type = Type::flag,
@@ -158,7 +162,11 @@ Operation update_operation() {
           .listing = Listing::tool,
           .is_repeatable = false,
           .parameters = std::move(parameters),
-          .prepare = prepare_update,
+          .prepare =
+              [](const Site& site, Arguments& arguments) {
+                prepare_schedule(site, arguments);
+                prepare_update(site, arguments);
+              },
           .execute = execute_update,
           .check = check_memories,
           .render = render_update};

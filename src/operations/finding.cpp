@@ -156,9 +156,14 @@ Json execute_list(Session& session, const Arguments& arguments) {
   const ListRequest request{.filter = filter_from(arguments),
                             .scope = arguments.choice<Scope>("scope", k_scope_names),
                             .status = arguments.choice<Status>("state", k_status_names).value_or(Status::current),
-                            .order = arguments.choice<Order>("sort", k_order_names).value_or(Order::updated),
+                            .order = arguments.flag("due")
+                                         ? Order::due
+                                         : arguments.choice<Order>("sort", k_order_names).value_or(Order::updated),
                             .offset = static_cast<size_t>(arguments.integer("offset").value_or(0)),
                             .limit = limit_of(session, arguments, 20, 60)};
+  if (request.order == Order::due && request.filter.as_of) {
+    fail(ErrorCode::invalid, "tasks are listed by when they are due today, which does not go with as_of");
+  }
   const Page page = list(session, request);
   Json memories = Json::array();
   for (const Located& located : page.memories) {
@@ -229,7 +234,11 @@ Operation list_operation() {
                     {{.name = "state", .type = Type::choice, .choices = k_status_names},
                      {.name = "sort", .type = Type::choice, .choices = k_order_names},
                      {.name = "limit", .type = Type::integer, .description = "Default 20", .least = 1},
-                     {"offset", Type::integer}});
+                     {"offset", Type::integer},
+                     {.name = "due",
+                      .type = Type::flag,
+                      .description = "Tasks that have a due time, the earliest first",
+                      .is_listed = false}});
   return {.name = "list_memories",
           .description = "Browse memories; by default current ones, latest first.",
           .effect = Effect::read,

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "memory/fields.hpp"
 #include "operations/anchors/anchors.hpp"
+#include "operations/tasks/tasks.hpp"
 #include "store/anchors.hpp"
 
 #include <nlohmann/json.hpp>
@@ -105,6 +106,9 @@ Json summary_of(const Memory& memory, const std::optional<Project>& project) {
   summary["project_id"] = project ? Json(project->id) : Json();
   summary["updated_at"] = format_time(memory.updated_at);
   summary["revision"] = memory.revision;
+  if (memory.schedule) {
+    add_schedule(summary, *memory.schedule);
+  }
   if (!memory.anchors.empty()) {
     summary["anchors"] = anchors_to_json(memory.anchors);
   }
@@ -140,13 +144,15 @@ std::string origin_of(const Json& summary) {
 
 std::string render_summary(const Json& summary, std::string_view project, std::string_view remark) {
   const std::string_view owner = string_at(summary, "project");
-  return formatted("[{}] {} ({} {}, {}{}{}{}){}", string_at(summary, "id"),
+  const std::string due = due_of(summary);
+  return formatted("[{}] {} ({} {}, {}{}{}{}{}{}){}", string_at(summary, "id"),
                    escaped_line(string_at(summary, "title"), k_title_bytes), string_at(summary, "category"),
                    origin_of(summary), string_at(summary, "updated_at").substr(0, 10),
                    owner.empty()      ? ", global"
                    : owner == project ? ""
                                       : formatted(", project {}", owner),
-                   remark.empty() ? "" : ", ", remark, passage_line(summary) + caution_line(summary));
+                   due.empty() ? "" : ", ", due, remark.empty() ? "" : ", ", remark,
+                   passage_line(summary) + caution_line(summary));
 }
 
 size_t fit_summaries(Json& summaries, size_t bytes) {

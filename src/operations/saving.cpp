@@ -6,6 +6,7 @@
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
 #include "operations/review/rules.hpp"
+#include "operations/tasks/tasks.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -60,12 +61,12 @@ std::string render_remember(const Json& result, const Arguments& /*arguments*/, 
   std::string text = result["outcome"] == "saved"
                          ? formatted("Saved [{}] to {}: {}", id, place_of(memory), string_at(memory, "title"))
                          : formatted("Already saved as [{}] in {}{}.", id, place_of(memory),
-                                     result["outcome"] == "updated" ? "; its tags, files and expiry are updated" : "");
+                                     result["outcome"] == "updated" ? "; its tags, files and dates are updated" : "");
   if (const auto kept = result["not_applied"].get<std::vector<std::string>>(); !kept.empty()) {
     text += formatted("\nIt keeps its own {}; {} can change that.", join(kept, ", "),
                       caller.is_agent() ? "update_memory" : "'lumen edit'");
   }
-  text += files_line(memory);
+  text += files_line(memory) + due_line(memory);
   if (result["project"].is_null()) {
     text +=
         "\nThis folder is in no project, and every project reads global memory. 'lumen init' starts a project here.";
@@ -119,7 +120,11 @@ Operation remember_operation() {
           .effect = Effect::add,
           .listing = Listing::core,
           .parameters = std::move(parameters),
-          .prepare = prepare_remember,
+          .prepare =
+              [](const Site& site, Arguments& arguments) {
+                prepare_schedule(site, arguments);
+                prepare_remember(site, arguments);
+              },
           .execute = execute_remember,
           .check = check_memories,
           .render = render_remember};

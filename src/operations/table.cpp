@@ -2,8 +2,10 @@
 #include "base/text.hpp"
 #include "operations/activity/entries.hpp"
 #include "operations/conversations/entries.hpp"
+#include "operations/documents/documents.hpp"
 #include "operations/entries.hpp"
 #include "operations/review/entries.hpp"
+#include "operations/tasks/tasks.hpp"
 
 #include <algorithm>
 
@@ -15,12 +17,15 @@ std::span<const Operation> all_operations() {
         activate_operation(),     remember_operation(),     recall_operation(),
         list_operation(),         get_operation(),          update_operation(),
         forget_operation(),       supersede_operation(),    check_conflicts_operation(),
-        capture_turn_operation(), init_project_operation(), opening_brief_operation(),
+        capture_turn_operation(), init_project_operation(), update_persona_operation(),
+        resources_operation(),    schedule_operation(),     opening_brief_operation(),
         hints_operation(),        status_operation(),       projects_operation(),
         reindex_operation(),      graph_operation(),        related_operation(),
         citations_operation(),    predecessors_operation(), audit_operation(),
         dismiss_operation(),
     };
+    operations.append_range(document_reading_operations());
+    operations.append_range(document_writing_operations());
     std::ranges::move(history_operations(), std::back_inserter(operations));
     operations.insert(operations.end(), {review_list_operation(), review_approve_operation(), review_reject_operation(),
                                          activity_operation(), usage_operation(), move_operation()});

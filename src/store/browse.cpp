@@ -12,6 +12,7 @@ void Store::for_each_row(Order order, const std::function<bool(Row, SortKey)>& v
       "SELECT row, -created_at, 0 FROM memories ORDER BY created_at, row",
       "SELECT row, importance, updated_at FROM memories ORDER BY importance DESC, updated_at DESC, row DESC",
       "SELECT row, access_count, 0 FROM usage ORDER BY access_count DESC, row DESC",
+      "SELECT row, -due_at, 0 FROM memories WHERE state = 'active' AND due_at IS NOT NULL ORDER BY due_at, row",
   };
   const auto visit_all = [&](std::string_view sql) {
     for (SqlStatement rows = m_database.query(sql); rows.step();) {

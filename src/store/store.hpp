@@ -27,8 +27,10 @@ struct Usage {
   std::optional<Time> last_accessed;
 };
 
-enum class Order { updated, created, oldest, importance, used };
-inline constexpr std::array<std::string_view, 5> k_order_names{"updated", "created", "oldest", "importance", "used"};
+// `due` has only the tasks that are, the earliest first.
+enum class Order { updated, created, oldest, importance, used, due };
+inline constexpr std::array<std::string_view, 6> k_order_names{"updated",    "created", "oldest",
+                                                               "importance", "used",    "due"};
 
 // A row's place in an Order: larger keys come first, whichever store they are from.
 using SortKey = std::pair<int64_t, int64_t>;

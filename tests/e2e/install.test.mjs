@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { Server } from './support/server.mjs';
-import { BINARY, eventually, World } from './support/world.mjs';
+import { onTerminal } from './support/terminal.mjs';
+import { BINARY, World } from './support/world.mjs';
 
 /** A world whose PATH has no agent client on it, and whose home has these folders. */
 function machine(t, ...folders) {
@@ -99,18 +99,15 @@ test('without a terminal, nothing is changed or approved unless a flag says so',
 
 test('on a terminal, the ticked clients are connected', { skip: process.platform !== 'linux' }, async (t) => {
   const world = machine(t, '.cursor', '.junie', '.kiro');
-  const command = `'${BINARY}' install`;
-  const terminal = spawn('/usr/bin/script', ['-qec', command, '/dev/null'], { env: world.env, cwd: world.project });
-  t.after(() => terminal.kill());
-  let screen = '';
-  terminal.stdout.on('data', (data) => {
-    screen += data;
-  });
-  await eventually(() => screen.includes('3 of 3'));
-  terminal.stdin.write('\x1b[B \r');
-  await eventually(() => screen.includes('[Y/n]'));
-  terminal.stdin.write('n\n');
-  assert.equal((await once(terminal, 'close'))[0], 0);
+  const { status } = await onTerminal(
+    world,
+    ['install'],
+    [
+      ['3 of 3', '\x1b[B \r'],
+      ['[Y/n]', 'n\n'],
+    ],
+  );
+  assert.equal(status, 0);
   assert.deepEqual(connected(world), ['Cursor', 'Kiro']);
   assert.equal(entryIn(world, '.kiro/settings/mcp.json').autoApprove, undefined);
 });

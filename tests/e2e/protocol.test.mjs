@@ -62,7 +62,7 @@ test('a modern request needs no other before it, and its result has the fields o
 test('a request that the protocol forbids gets its own error code', async (t) => {
   const server = await new World(t).serve();
   for (const [method, params, code] of [
-    ['resources/list', undefined, -32601],
+    ['resources/subscribe', undefined, -32601],
     ['ping', { _meta: meta() }, -32601],
     ['initialize', { _meta: meta() }, -32601],
     ['subscriptions/listen', { _meta: meta() }, -32601],

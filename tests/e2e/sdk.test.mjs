@@ -44,6 +44,10 @@ for (const [name, Client, Transport, rootsRequest, versionNegotiation] of SDKS) 
       assert.match(await call('forget', { id: current }), /trash/);
       assert.match(await call('capture_turn', { user: 'No, always use pnpm here, never npm.' }), /"content":.*pnpm/);
       assert.match(await call('init_project'), /vitest/);
+      assert.match(
+        await call('update_persona', { name: 'USER.md', append: 'Uses vim.' }),
+        /waits for the user's review/,
+      );
       assert.deepEqual([...uncalled], []);
 
       assert.equal((await client.callTool({ name: 'recall', arguments: {} })).isError, true);

@@ -24,8 +24,7 @@ int walk_through(Invocation& invocation) {
   if (invocation.form == Form::json || !can_ask()) {
     return invocation.call("review_list");
   }
-  const Json listed = parse_json(
-      invocation.service.call(operation_named("review_list"), invocation.given, invocation.caller, Form::json));
+  const Json listed = invocation.ask("review_list", invocation.given);
   if (listed["proposals"].empty()) {
     return invocation.call("review_list");
   }

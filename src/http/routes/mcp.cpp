@@ -1,3 +1,4 @@
+#include "base/base64.hpp"
 #include "base/text.hpp"
 #include "http/routes.hpp"
 #include "http/secrets.hpp"
@@ -19,7 +20,7 @@ std::optional<std::string> name_header_of(const Request& request) {
   constexpr std::string_view start = "=?base64?";
   const std::string_view name = request.header("mcp-name");
   const bool is_encoded = name.size() >= start.size() + 2 && name.starts_with(start) && name.ends_with("?=");
-  return is_encoded ? base64_decoded(name.substr(start.size(), name.size() - start.size() - 2))
+  return is_encoded ? from_base64(name.substr(start.size(), name.size() - start.size() - 2))
                     : header_of(request, "mcp-name");
 }
 

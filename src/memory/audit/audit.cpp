@@ -30,8 +30,8 @@ public:
   Auditor(Session& session, std::optional<Scope> scope, const AuditVisitor& visit)
       : m_session(session), m_collections(session.readable(scope)), m_visit(visit) {}
 
-  size_t run() {
-    const std::vector<Audited> active = oldest_first();
+  size_t run(size_t latest) {
+    const std::vector<Audited> active = oldest_first(latest);
     for (size_t done = 0; done < active.size(); ++done) {
       m_session.caller().progress("Reading memories", done, active.size());
       read(active[done]);
@@ -44,17 +44,18 @@ public:
   }
 
 private:
-  std::vector<Audited> oldest_first() {
+  std::vector<Audited> oldest_first(size_t latest) {
     std::vector<Audited> active;
     for (size_t source = 0; source < m_collections.size(); ++source) {
       Collection& collection = *m_collections[source];
       const ReadTransaction snapshot(collection.store.database());
       collection.index.catch_up();
+      const size_t before = active.size();
       collection.store.for_each_row(Order::updated, [&](Row row, SortKey key) {
         if (collection.index.facts()[row].state == State::active) {
           active.push_back({key, source, row});
         }
-        return true;
+        return active.size() - before < latest;
       });
     }
     std::ranges::sort(active, {}, [](const Audited& one) { return std::pair(one.age, one.row); });
@@ -143,8 +144,8 @@ private:
 
 } // namespace
 
-size_t audit(Session& session, std::optional<Scope> scope, const AuditVisitor& visit) {
-  return Auditor(session, scope, visit).run();
+size_t audit(Session& session, std::optional<Scope> scope, size_t latest, const AuditVisitor& visit) {
+  return Auditor(session, scope, visit).run(latest);
 }
 
 std::pair<std::string, std::string> dismiss(Session& session, std::string_view first_id, std::string_view second_id) {

@@ -23,8 +23,9 @@ struct AuditVisitor {
   std::function<void(const Located&)> never_recalled;
 };
 
-// Returns how many memories it looked at. It changes nothing, and holds no lock.
-size_t audit(Session& session, std::optional<Scope> scope, const AuditVisitor& visit);
+// Looks at the `latest` updated memories of each store, and returns how many that was. It changes nothing, and holds no
+// lock.
+size_t audit(Session& session, std::optional<Scope> scope, size_t latest, const AuditVisitor& visit);
 
 // Records that both are true, so that audits pass over the pair. Returns their ids.
 std::pair<std::string, std::string> dismiss(Session& session, std::string_view first_id, std::string_view second_id);

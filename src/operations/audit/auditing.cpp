@@ -89,7 +89,8 @@ Json execute_audit(Session& session, const Arguments& arguments) {
     }
   };
   const auto scope = arguments.choice<Scope>("scope", k_scope_names);
-  result["audited"] = audit(session, scope, {overlap, anchored, expired, never_recalled});
+  result["audited"] = audit(session, scope, static_cast<size_t>(arguments.integer("latest").value_or(INT32_MAX)),
+                            {overlap, anchored, expired, never_recalled});
   result["scopes"] = scopes_read(session, scope);
   return result;
 }
@@ -205,7 +206,11 @@ Operation audit_operation() {
                           .type = Parameter::Type::choice,
                           .description = "Default both",
                           .choices = k_scope_names},
-                         {"limit", Parameter::Type::integer, "How many of each kind to show; default 10"}},
+                         {"limit", Parameter::Type::integer, "How many of each kind to show; default 10"},
+                         {.name = "latest",
+                          .type = Parameter::Type::integer,
+                          .description = "Only this many of each scope, the last updated",
+                          .least = 1}},
           .execute = execute_audit,
           .check = check_audit,
           .render = render_audit};

@@ -2,6 +2,7 @@
 
 #include "base/ids.hpp"
 #include "base/text.hpp"
+#include "memory/documents/skills.hpp"
 #include "memory/writer.hpp"
 #include "operations/review/recorder.hpp"
 #include "operations/review/rules.hpp"
@@ -71,6 +72,10 @@ Arguments arguments_to_keep(Arguments arguments, const Recorder& recorder, Redac
     }
     kept.set(name, std::move(value));
   }
+  // Their bytes are redacted already, and their JSON must stay whole.
+  if (const auto& document = recorder.document(); document && kept.has("files")) {
+    kept.set("files", dump_json(attachments_to_json(document->files)));
+  }
   return kept;
 }
 
@@ -78,6 +83,10 @@ Json propose(const Operation& operation, Session& session, const Arguments& argu
              Scope scope) {
   session.guard_with(nullptr);
   const CollectionPtr collection = session.writable(scope);
+  // The project's brief counts what waits, so it must have an id.
+  if (session.target().exists() && !session.target().project) {
+    session.writable(Scope::project);
+  }
   const auto& project = session.target().project;
   const Proposal proposal{.id = random_id("q_"),
                           .proposed_at = session.now(),
@@ -100,7 +109,7 @@ Json propose(const Operation& operation, Session& session, const Arguments& argu
   session.outcome = "proposed";
   session.touched = {id};
   for (const ProposedChange& change : proposal.changes) {
-    if (!change.subject.empty()) {
+    if (is_memory_id(change.subject)) {
       session.touched.push_back(change.subject);
     }
   }

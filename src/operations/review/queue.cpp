@@ -1,6 +1,8 @@
 #include "operations/review/queue.hpp"
 
+#include "base/ids.hpp"
 #include "base/text.hpp"
+#include "memory/documents/names.hpp"
 #include "memory/writer.hpp"
 #include "operations/review/recorder.hpp"
 #include "operations/review/rules.hpp"
@@ -35,7 +37,7 @@ public:
     for (const ProposedChange& change : changes()) {
       const auto same = std::ranges::find_if(reviewed, [&](const ProposedChange& other) {
         return other.subject == change.subject && other.base == change.base && other.action == change.action &&
-               other.title == change.title;
+               other.title == change.title && other.scope == change.scope;
       });
       if (same == reviewed.end()) {
         refuse_stale(m_waiting, formatted("it would now {} {}, which is not what was reviewed", change.action,
@@ -131,6 +133,13 @@ std::string why_stale(Session& session, const Waiting& waiting) {
     const bool is_global = change.scope == Scope::global;
     const CollectionPtr home =
         is_global || waiting.project ? session.library().open(is_global ? std::nullopt : waiting.project) : nullptr;
+    if (!is_memory_id(change.subject)) {
+      const int latest = home ? Documents(home->store).latest_revision(kind_named(change.subject), change.subject) : 0;
+      if (latest != change.base) {
+        return formatted("{} was changed since, and is at revision {}", change.title, latest);
+      }
+      continue;
+    }
     const std::optional<Memory> present = home ? home->store.find(change.subject) : std::nullopt;
     if (!present) {
       return formatted("{} is gone", change.subject);

@@ -2,6 +2,7 @@
 
 #include "base/diff.hpp"
 #include "base/text.hpp"
+#include "operations/documents/documents.hpp"
 
 #include <algorithm>
 
@@ -62,15 +63,29 @@ void Recorder::sees(const Collection& collection, const Memory* before, const Me
                  : action == "supersede" ? "supersede_memory"
                  : action == "trash"     ? "forget"
                                          : "update_memory");
-  // An earlier expiry takes a memory out of recall as surely as the trash does.
-  if (before != nullptr && after.expires_at.value_or(Time::max()) < before->expires_at.value_or(Time::max())) {
+  // Being done, or an earlier expiry, takes a memory out of recall as surely as the trash does.
+  if (before != nullptr && (after.state == State::done ||
+                            after.expires_at.value_or(Time::max()) < before->expires_at.value_or(Time::max()))) {
     m_tools.insert("forget");
   }
   m_seen.push_back({collection.scope(), before != nullptr ? std::optional(*before) : std::nullopt, after});
 }
 
+void Recorder::sees(const Collection& collection, const StoredDocument* before, const StoredDocument& after) {
+  m_tools.insert("update_persona");
+  m_document = after;
+  m_document_changes.push_back({.action = after.is_removed                          ? "remove"
+                                          : before == nullptr || before->is_removed ? "add"
+                                                                                    : "change",
+                                .subject = after.name,
+                                .scope = collection.scope(),
+                                .base = after.revision - 1,
+                                .title = label_of(after.kind, after.name),
+                                .diff = document_diff(before, after)});
+}
+
 std::vector<ProposedChange> Recorder::changes() const {
-  std::vector<ProposedChange> changes;
+  std::vector<ProposedChange> changes = m_document_changes;
   for (const auto& [scope, before, after] : m_seen) {
     Memory shown = after;
     // The id that a new memory had for this rehearsal is not the one that it will get.

@@ -15,6 +15,7 @@ public:
   ~Recorder() override { m_session.guard_with(nullptr); }
 
   void sees(const Collection& collection, const Memory* before, const Memory& after) final;
+  void sees(const Collection& collection, const StoredDocument* before, const StoredDocument& after) final;
 
   // The tools whose work the changes are. Empty if there were none.
   const std::set<std::string_view>& tools() const { return m_tools; }
@@ -22,7 +23,9 @@ public:
   // As a person reviews them, with their diffs.
   std::vector<ProposedChange> changes() const;
 
-  const std::string& last_content() const { return m_seen.back().after.content; }
+  // The last persona file or skill that was changed.
+  const std::optional<StoredDocument>& document() const { return m_document; }
+  const std::string& last_content() const { return m_document ? m_document->content : m_seen.back().after.content; }
 
 protected:
   Session& session() { return m_session; }
@@ -36,6 +39,8 @@ private:
 
   Session& m_session;
   std::vector<Seen> m_seen;
+  std::optional<StoredDocument> m_document;
+  std::vector<ProposedChange> m_document_changes;
   std::set<std::string_view> m_tools;
 };
 

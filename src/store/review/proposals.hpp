@@ -7,8 +7,8 @@ namespace lumen {
 
 // One thing that a proposal would change.
 struct ProposedChange {
-  std::string action;  // For people: add, change, supersede, trash or move.
-  std::string subject; // A memory's id. Empty for a new memory, which gets its id on approval.
+  std::string action;  // For people: add, change, supersede, trash, move or remove.
+  std::string subject; // A memory's id or a document's name. Empty for a new memory, which gets its id on approval.
   Scope scope = Scope::project;
   int base = 0; // The revision that it was made from, or 0 for something new.
   std::string title;
