@@ -9,6 +9,7 @@ import { isHeld } from './live';
 import { MemoryPanel } from './memory/panel';
 import { Empty, isMenuOpen, Page } from './parts/page';
 import { Toast } from './parts/toast';
+import { PersonaView } from './persona/view';
 import { Overview } from './projects';
 import { useQuery } from './query';
 import { Review } from './review/view';
@@ -30,6 +31,7 @@ const VIEWS: Record<string, () => JSX.Element> = {
   '/timeline': Timeline,
   '/live': Live,
   '/review': Review,
+  '/persona': PersonaView,
   '/settings': SettingsView,
 };
 
@@ -66,8 +68,8 @@ function Shell(): JSX.Element {
         {open && <MemoryPanel key={open} id={open} projectId={url.searchParams.get('in')} />}
         <div class="banners" role="status">
           {isLost && <span class="floating">Reconnecting… If the server has stopped, run “lumen ui”.</span>}
-          {waits && !isLost && <span class="floating">Updates wait until the pointer leaves the list</span>}
         </div>
+        {waits && <span class="held">Updates wait until the pointer leaves the list</span>}
         <Toast />
       </main>
       {shown === 'palette' && <Palette />}

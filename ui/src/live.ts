@@ -27,13 +27,17 @@ export function onActivity(listener: (call: Call) => void): () => void {
   return arrivals.listen((arrived) => arrived && listener(arrived));
 }
 
+// After a tap, a touch screen goes on saying that the pointer is there.
+const canHover = matchMedia('(hover: hover)');
+
 let calls: Call[] = [];
 let hasWrites = false;
 let lastReload = 0;
 
 function publish(): void {
-  const hasNews = hasWrites || calls !== recentCalls.get();
-  const mustWait = recentCalls.get() !== undefined && document.querySelector('.rows:hover') !== null;
+  const hasNews = hasWrites || (location.pathname === '/live' && calls !== recentCalls.get());
+  const mustWait =
+    recentCalls.get() !== undefined && canHover.matches && document.querySelector('.rows:hover') !== null;
   isHeld.set(hasNews && mustWait);
   if (mustWait) return;
   recentCalls.set(calls);

@@ -62,7 +62,7 @@ export interface Memory extends Summary {
 export interface Revision extends Authorship {
   revision: number;
   action: string;
-  fields: { field: string; from: string | number | null; to: string | number | null }[];
+  fields?: { field: string; from: string | number | null; to: string | number | null }[];
   diff: string;
 }
 

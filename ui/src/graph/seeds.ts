@@ -33,14 +33,17 @@ export function packIslands(groups: number[][], aspect: number): Island[] {
     const island = { x: 0, y: 0, radius: 0.58 * SPACING * Math.sqrt(members.length), members };
     const reach = (other: Island) =>
       other.radius + island.radius + CHANNEL + 0.1 * Math.min(other.radius, island.radius);
+    const extent = extentOf(islands, aspect);
     let least = Infinity;
     for (const shore of islands) {
       for (let step = 0; step < 36; step++) {
         const angle = ((step + 0.5) * Math.PI) / 18;
         const x = shore.x - reach(shore) * Math.cos(angle);
         const y = shore.y - reach(shore) * Math.sin(angle);
-        if (islands.some((other) => Math.hypot(other.x - x, other.y - y) < reach(other) - 1)) continue;
-        const cost = extentOf([...islands, { ...island, x, y }], aspect) + 0.3 * Math.hypot(x / aspect, y);
+        const remoteness = 0.3 * Math.hypot(x / aspect, y);
+        const touches = (other: Island) => Math.hypot(other.x - x, other.y - y) < reach(other) - 1;
+        if (extent + remoteness > least || islands.some(touches)) continue;
+        const cost = extentOf([...islands, { ...island, x, y }], aspect) + remoteness;
         if (cost < least - 1) {
           least = cost;
           Object.assign(island, { x, y });

@@ -1,11 +1,10 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call, changing, messageOf } from '../api';
-import { MODIFIER } from '../keys';
-import { Button, optionsOf, Select, useFocus } from '../parts/controls';
+import { optionsOf, Select, useFocus } from '../parts/controls';
 import { Facts, Problem } from '../parts/page';
 import { notice } from '../parts/toast';
-import { useKept, Writing } from '../parts/writing';
+import { FormButtons, useKept, Writing } from '../parts/writing';
 import { within } from '../projects';
 import { closedHref, go, hrefWith, memoryHref } from '../route';
 import { CATEGORIES, type Memory, type MemoryRef } from '../types';
@@ -124,11 +123,7 @@ export function Editor({ place, memory }: { place: MemoryRef; memory?: Memory })
         ]}
       />
       {error && <Problem>{error}</Problem>}
-      <div class="buttons">
-        <Button kind="main">Save</Button>
-        <Button onClick={cancel}>Cancel</Button>
-        <span class="quiet">{MODIFIER} Enter saves</span>
-      </div>
+      <FormButtons onCancel={cancel} />
     </form>
   );
 }

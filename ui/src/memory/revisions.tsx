@@ -4,19 +4,15 @@ import { Button } from '../parts/controls';
 import { Diff } from '../parts/diff';
 import { When } from '../parts/page';
 import { Time } from '../parts/rows';
-import { act } from '../parts/toast';
+import { act, type Notice } from '../parts/toast';
 import { useQuery } from '../query';
 import type { MemoryRef, Revision } from '../types';
 import { authorOf, capitalised } from '../words';
-import { callOn, restore } from './changes';
+import { callOn, restore as restoreMemories } from './changes';
 
 const REVISIONS_AT_ONCE = 10;
 
-export function RevisionEntry(props: {
-  revision: Revision;
-  isOpen: boolean;
-  children?: ComponentChildren;
-}): JSX.Element {
+function RevisionEntry(props: { revision: Revision; isOpen: boolean; children?: ComponentChildren }): JSX.Element {
   const { revision } = props;
   const isFirst = revision.revision === 1;
   return (
@@ -41,10 +37,19 @@ export function RevisionEntry(props: {
   );
 }
 
-/** A memory's history, newest first. With `after`, only the later revisions, open and without buttons. */
-export function Revisions({ memory, after = 0 }: { memory: MemoryRef; after?: number }): JSX.Element {
+interface HistoryProps {
+  /** Names whose history it is. */
+  subject: unknown;
+  load: (limit: number) => Promise<{ revisions: Revision[] }>;
+  restore: (revision: number) => Promise<Notice>;
+  /** Only the revisions after this one are shown, open and without buttons. */
+  after?: number;
+}
+
+/** Newest first. */
+export function History({ subject, load, restore, after = 0 }: HistoryProps): JSX.Element {
   const [limit, setLimit] = useState(REVISIONS_AT_ONCE);
-  const history = useQuery([memory.id, limit], () => callOn<{ revisions: Revision[] }>('history', memory, { limit }));
+  const history = useQuery([subject, limit], () => load(limit));
   return (
     <When loaded={history}>
       {({ revisions }) => (
@@ -58,8 +63,8 @@ export function Revisions({ memory, after = 0 }: { memory: MemoryRef; after?: nu
                 revision={revision}
                 isOpen={after > 0 || (index === 0 && revision.revision > 1)}
               >
-                {after === 0 && index > 0 && (
-                  <Button onClick={() => act(() => restore([memory], revision.revision))}>Restore this revision</Button>
+                {after === 0 && index > 0 && revision.action !== 'removed' && (
+                  <Button onClick={() => act(() => restore(revision.revision))}>Restore this revision</Button>
                 )}
               </RevisionEntry>
             ))}
@@ -71,5 +76,16 @@ export function Revisions({ memory, after = 0 }: { memory: MemoryRef; after?: nu
         </>
       )}
     </When>
+  );
+}
+
+export function Revisions({ memory, after }: { memory: MemoryRef; after?: number }): JSX.Element {
+  return (
+    <History
+      subject={memory.id}
+      load={(limit) => callOn('history', memory, { limit })}
+      restore={(revision) => restoreMemories([memory], revision)}
+      after={after}
+    />
   );
 }

@@ -31,6 +31,8 @@ export function Importance({ level }: { level: number }): JSX.Element {
 
 interface MemoryRowProps {
   memory: Summary;
+  /** In place of the plain one. */
+  title?: ComponentChildren;
   time?: string;
   showsClock?: boolean;
   query?: Query;
@@ -40,13 +42,13 @@ interface MemoryRowProps {
   children?: ComponentChildren;
 }
 
-export function MemoryRow({ memory, time, showsClock, query, below, children }: MemoryRowProps): JSX.Element {
+export function MemoryRow({ memory, title, time, showsClock, query, below, children }: MemoryRowProps): JSX.Element {
   const isOpen = useParameter('open') === memory.id;
   return (
     <a class="row" href={memoryHref(memory, query)} aria-current={isOpen ? 'true' : undefined}>
       <CategoryIcon category={memory.category} />
       <span class="title clipped" dir="auto">
-        {memory.title}
+        {title ?? memory.title}
       </span>
       {children}
       <Time time={time ?? memory.updated_at} showsClock={showsClock} />
@@ -70,10 +72,15 @@ export function LinkRow(props: {
   );
 }
 
+const FILLER = 'and are can did does for how the that this was what when where which why with'.split(' ');
+
 /** Marks the words of `text` that begin as a word of the query does. */
 export function Marked({ text, query }: { text: string; query: string }): ComponentChildren {
   const words = query.toLowerCase().match(/[\p{L}\p{N}]{3,}|\p{Script=Han}+/gu) ?? [];
-  const starts = words.slice(0, 20).map((word) => word.replace(/(?<=....)(ing|ed|es|s)$/, ''));
+  const starts = words
+    .filter((word) => !FILLER.includes(word))
+    .slice(0, 20)
+    .map((word) => word.replace(/(?<=....)(ing|ie[ds]|ed|es|s|y)$/, ''));
   if (starts.length === 0) return text;
   const parts = text.split(new RegExp(`((?<![a-z])(?:${starts.join('|')})[a-z]*)`, 'iu'));
   return parts.map((part, index) => (index % 2 === 1 ? <mark key={index}>{part}</mark> : part));

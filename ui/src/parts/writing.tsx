@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { optionsOf, Segments, useFocus } from './controls';
+import { MODIFIER } from '../keys';
+import { Button, optionsOf, Segments, useFocus } from './controls';
 import { Markdown } from './markdown';
 
 /** State that outlives a reload of this tab, until it is dropped. */
@@ -12,6 +13,16 @@ export function useKept<Value>(name: string, initial: Value): [Value, (value: Va
     sessionStorage.setItem(key, JSON.stringify(next));
   };
   return [value, keep, () => sessionStorage.removeItem(key)];
+}
+
+export function FormButtons({ onCancel }: { onCancel: () => void }): JSX.Element {
+  return (
+    <div class="buttons">
+      <Button kind="main">Save</Button>
+      <Button onClick={onCancel}>Cancel</Button>
+      <span class="quiet">{MODIFIER} Enter saves</span>
+    </div>
+  );
 }
 
 /** A field for Markdown, with its preview. */

@@ -20,18 +20,22 @@ function Hits({ hits, query }: { hits: Summary[]; query: string }): JSX.Element 
       </Empty>
     );
   }
+  const row = (hit: Summary): JSX.Element => (
+    <MemoryRow
+      key={hit.id + hit.project_id}
+      memory={hit}
+      title={<Marked text={hit.title} query={query} />}
+      below={hit.passage !== hit.title && <Marked text={hit.passage ?? ''} query={query} />}
+    >
+      <Place memory={hit} />
+    </MemoryRow>
+  );
+  const weak = hits.filter((hit) => hit.weak);
   return (
     <div class="rows">
-      {hits.map((hit) => (
-        <MemoryRow
-          key={hit.id + hit.project_id}
-          memory={hit}
-          below={hit.passage !== hit.title && <Marked text={hit.passage ?? ''} query={query} />}
-        >
-          {hit.weak && <span class="tag">weak match</span>}
-          <Place memory={hit} />
-        </MemoryRow>
-      ))}
+      {hits.filter((hit) => !hit.weak).map(row)}
+      {weak.length > 0 && <h2 class="group quiet">Weak matches</h2>}
+      {weak.map(row)}
     </div>
   );
 }

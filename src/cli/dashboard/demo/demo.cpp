@@ -36,15 +36,18 @@ public:
   }
 
   void play(const Story& story, const Step& step) {
+    const Operation& operation = operation_named(step.operation);
     Caller caller;
-    if (!story.project.empty()) {
+    if (!story.project.empty() && operation.listing == Listing::command) {
+      caller.pinned_project = story.project;
+    } else if (!story.project.empty()) {
       caller = {.door = Door::mcp, .client = any_of(k_demo_clients), .folders = {to_utf8(m_folder / story.project)}};
     }
     Json arguments = step.arguments;
     if (!step.previous_as.empty()) {
       arguments[step.previous_as] = m_last_saved[story.project];
     }
-    const Json result = Json::parse(m_service.call(operation_named(step.operation), arguments, caller, Form::json));
+    const Json result = Json::parse(m_service.call(operation, arguments, caller, Form::json));
     if (step.operation == "remember") {
       m_last_saved[story.project] = string_at(result, "id");
     }

@@ -39,7 +39,9 @@ void add_line(Story& story, std::string_view line) {
   } else if (line.starts_with('^')) {
     story.past.push_back(memory_step(line.substr(1), "supersedes"));
   } else if (line.at(space + 1) == '{') {
-    story.past.push_back({std::string(line.substr(0, space)), Json::parse(line.substr(space)), "id"});
+    Json arguments = Json::parse(line.substr(space));
+    const std::string_view previous_as = arguments.contains("name") ? "" : "id";
+    story.past.push_back({std::string(line.substr(0, space)), std::move(arguments), previous_as});
   } else {
     story.past.push_back(memory_step(line));
   }

@@ -20,7 +20,7 @@ struct Step {
 //   CATEGORY IMPORTANCE TAG... | TITLE | CONTENT    a memory, in which \n starts a line
 //   ^MEMORY                                         one that supersedes the one before
 //   +MEMORY                                         one that is saved while the user watches
-//   OPERATION {ARGUMENTS}                           a change of the memory before
+//   OPERATION {ARGUMENTS}                           a change of the memory before, or of the document that it names
 //   ?QUESTION                                       what agents ask now and then
 struct Story {
   std::string project; // Empty for global memory.
