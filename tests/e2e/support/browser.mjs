@@ -4,8 +4,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
+import { after } from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
 import { chromium } from 'playwright-core';
-import { BINARY } from './world.mjs';
+import { BINARY, eventually, sleep } from './world.mjs';
 
 export function launchBrowser() {
   return chromium.launch({
@@ -25,9 +27,10 @@ export function launchBrowser() {
 export class Dashboard {
   pages = [];
 
-  static async start(world, { args = [], port = 0, env = {}, cwd = world.project } = {}) {
+  static async start(world, { args = [], port = 0, opens = false, env = {}, cwd = world.project } = {}) {
     const dashboard = new Dashboard();
-    const child = spawn(BINARY, ['ui', '--port', String(port), ...args], { cwd, env: { ...world.env, ...env } });
+    const words = ['ui', '--port', String(port), ...(opens ? [] : ['--no-open']), ...args];
+    const child = spawn(BINARY, words, { cwd, env: { ...world.env, ...env } });
     let errors = '';
     child.stderr.on('data', (bytes) => {
       errors += bytes;
@@ -85,4 +88,41 @@ export async function accessibilityFaults(page) {
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+/** One browser for a file's tests. Returns the function that starts a world's dashboard and opens a page of it. */
+export function useBrowser() {
+  const launching = launchBrowser();
+  after(async () => (await launching).close());
+  return async (t, from, path, options) => {
+    const dashboard = from instanceof Dashboard ? from : await Dashboard.start(from);
+    return dashboard.open(t, await launching, path, options);
+  };
+}
+
+/** The path of a project's list, with a query. */
+export function listPath(world, name = 'shop', query = {}) {
+  const { id } = world.json(['projects']).projects.find((project) => project.name === name);
+  return `/projects/${id}?${new URLSearchParams(query)}`;
+}
+
+/** The path that opens a memory of the project `shop`. */
+export const memoryPath = (world, id) => listPath(world, 'shop', { open: id, in: world.memory(id).project_id });
+
+export const button = (within, name) => within.getByRole('button', { name, exact: true });
+
+/** Waits until `read` gives `expected`, and otherwise fails with the difference. */
+export async function becomes(read, expected) {
+  for (let tries = 0; tries < 400 && !isDeepStrictEqual(await read(), expected); tries++) await sleep(50);
+  assert.deepEqual(await read(), expected);
+}
+
+/** Waits until the view's rows have these titles. */
+export const showsRows = (page, titles) => becomes(() => page.locator('.page .row .title').allTextContents(), titles);
+
+/** Takes the browser's reports of failed requests off the page's problems. There must be one. */
+export async function expectFailedRequests(page) {
+  const isReport = (problem) => problem.startsWith('Failed to load resource');
+  await eventually(() => page.problems.some(isReport));
+  page.problems = page.problems.filter((problem) => !isReport(problem));
 }

@@ -1,0 +1,100 @@
+// `lumen move`, and the reads that cover every project: activity, history and usage.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { filesHolding } from './support/bytes.mjs';
+import { addToken, HttpServer } from './support/http.mjs';
+import { dataFolder } from './support/stores.mjs';
+import { hitsOf, WORDS_ONLY, World } from './support/world.mjs';
+
+function twoProjects(t) {
+  const world = new World(t, WORDS_ONLY);
+  const blog = { cwd: world.repo('blog') };
+  return { world, blog, post: world.save('Posts are drafts', [], blog) };
+}
+
+test('a memory moves with its id and history, and can move back', (t) => {
+  const { world, blog } = twoProjects(t);
+  const id = world.save('Money is dollars', ['--tags', 'pay']);
+  world.ok(['edit', id, '--content', 'Money is cents']);
+  assert.match(world.ok(['move', id, 'blog']), /is now in project blog/);
+  assert.deepEqual([world.listed(), hitsOf(world.ok(['recall', 'cents']))], [[], []]);
+  assert.deepEqual(hitsOf(world.ok(['recall', 'cents'], blog)), [id]);
+  assert.match(world.ok(['history', id], blog), /-Money is dollars/);
+  assert.match(world.ok(['move', id, 'blog'], blog), /is already in/);
+  world.ok(['move', id, 'shop'], blog);
+  assert.deepEqual([world.memory(id).content, world.memory(id).tags], ['Money is cents', ['pay']]);
+  assert.equal(world.listed([], blog).length, 1);
+});
+
+test('a move to an unknown project, or to global memory without the grant, changes nothing', (t) => {
+  const { world } = twoProjects(t);
+  const id = world.save('Money is cents');
+  assert.match(world.fails(1, ['move', id, 'blgo']), /blgo/);
+  assert.match(world.fails(1, ['move', id, 'global']), /allow-global/);
+  assert.equal(world.memory(id).revision, 1);
+  world.ok(['init', '--allow-global']);
+  world.ok(['move', id, 'global']);
+  assert.equal(world.memory(id).scope, 'global');
+});
+
+for (const [way, choose, cwd] of [
+  ['its id', (id) => [id], 'blog'],
+  ['its id, where it came from', (id) => [id], 'shop'],
+  ['its text', () => ['--matching', 'zqxvalpha'], 'blog'],
+  ['its project', () => ['--project', 'blog'], 'blog'],
+]) {
+  test(`erasing a moved memory by ${way} reaches what the move left behind`, (t) => {
+    const { world } = twoProjects(t);
+    const id = world.save('The zqxvalpha vault', ['--tags', 'zqxvtag']);
+    const kept = world.save('Money is cents');
+    world.ok(['edit', id, '--content', 'The zqxvbravo vault']);
+    world.ok(['move', id, 'blog']);
+    world.ok(['erase', ...choose(id), '--force'], { cwd });
+    assert.deepEqual(filesHolding(dataFolder(world), 'zqxv'), []);
+    assert.deepEqual(world.listed(), [kept]);
+  });
+}
+
+test('activity and history cover one project, or with --all-projects every one', (t) => {
+  const { world, post } = twoProjects(t);
+  const id = world.save('Money is cents');
+  const saved = (...flags) =>
+    world.json(['activity', ...flags]).calls.flatMap(({ operation, ids }) => (operation === 'remember' ? ids : []));
+  assert.deepEqual([saved(), saved('--all-projects')], [[id], [id, post]]);
+  const changed = (...flags) => world.json(['history', ...flags]).changes.map(({ memory }) => memory.project);
+  assert.deepEqual([changed(), changed('--all-projects')], [['shop'], ['shop', 'blog']]);
+  assert.deepEqual(changed('--all-projects', '--limit', '1'), ['shop']);
+  assert.match(world.ok(['history', '--all-projects']), /Posts are drafts.*blog|blog.*Posts are drafts/);
+});
+
+test('usage sums the calls of every project by time, tool and client', async (t) => {
+  const { world } = twoProjects(t);
+  const agent = await world.serve({ client: 'night-agent' });
+  await agent.save('Money is cents');
+  await agent.call('recall', { query: 'money' });
+  await agent.call('recall', { query: 'zebra' });
+  await agent.refused('forget', { id: 'm_000000000000' });
+  await agent.close();
+  const http = await HttpServer.start(world);
+  const { periods, tools, clients } = await http.run('usage', { since: '1d' });
+  const sum = (kind) => periods.reduce((total, period) => total + period[kind], 0);
+  assert.deepEqual([sum('writes'), sum('recalls')], [2, 2]);
+  const byTool = Object.fromEntries(tools.map(({ tool, ...counts }) => [tool, counts]));
+  assert.deepEqual(byTool.recall, { calls: 2, failed: 0, with_hits: 1 });
+  assert.equal(byTool.forget.failed, 1);
+  assert.equal(clients.find(({ client }) => client === 'night-agent').calls, 4);
+  assert.deepEqual((await http.run('usage', { since: '2099-01-01' })).tools, []);
+});
+
+test('a token for one project sees and reaches no other', async (t) => {
+  const { world, blog, post } = twoProjects(t);
+  const id = world.save('Money is cents');
+  const token = addToken(world, 'laptop', '--project', 'shop');
+  const http = await HttpServer.start(world);
+  const ask = (operation, args) => http.post(`/v1/operations/${operation}`, args, { token });
+  for (const operation of ['history', 'activity']) {
+    assert.ok(!(await ask(operation, { all_projects: true })).text.includes(post), operation);
+  }
+  assert.notEqual((await ask('move_memory', { id, to: 'blog', project: 'shop' })).status, 200);
+  assert.deepEqual(world.listed([], blog), [post]);
+});

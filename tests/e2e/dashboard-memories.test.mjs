@@ -1,0 +1,166 @@
+// The dashboard's lists, and the memory that opens beside them.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  becomes,
+  button,
+  expectFailedRequests,
+  listPath,
+  memoryPath,
+  showsRows,
+  useBrowser,
+} from './support/browser.mjs';
+import { WORDS_ONLY, World } from './support/world.mjs';
+
+const visit = useBrowser();
+
+function stocked(t) {
+  const world = new World(t, WORDS_ONLY);
+  const ids = [
+    world.save('Money is cents', ['--category', 'decision', '--importance', '5', '--tags', 'pay']),
+    world.save('Refunds are rows', ['--category', 'pattern', '--importance', '2', '--tags', 'pay']),
+    world.save('Logo is teal'),
+  ];
+  return { world, ids };
+}
+
+test('a list filters, sorts and searches, and keeps that in its URL', async (t) => {
+  const { world } = stocked(t);
+  world.ok(['forget', world.save('Old junk')]);
+  const page = await visit(t, world, listPath(world));
+  await showsRows(page, ['Logo is teal', 'Refunds are rows', 'Money is cents']);
+  await page.getByLabel('Order').selectOption('importance');
+  await showsRows(page, ['Money is cents', 'Logo is teal', 'Refunds are rows']);
+  await page.getByLabel('Tag', { exact: true }).fill('pay');
+  await showsRows(page, ['Money is cents', 'Refunds are rows']);
+  await page.getByLabel('Category').selectOption('pattern');
+  await page.reload();
+  await showsRows(page, ['Refunds are rows']);
+  await page.getByLabel('Importance', { exact: true }).selectOption('4');
+  await page.getByText('No memory fits').waitFor();
+
+  await page.getByRole('link', { name: /^shop/ }).click();
+  await page.getByLabel('State').selectOption('trashed');
+  await showsRows(page, ['Old junk']);
+  await page.getByRole('searchbox').fill('refund');
+  await showsRows(page, ['Refunds are rows']);
+});
+
+test('a long list draws only what is near the window, and scrolls to its end', async (t) => {
+  const world = new World(t, WORDS_ONLY);
+  world.load(Array.from({ length: 1500 }, (_, n) => ({ content: `Note ${n}`, created_at: 1_700_000_000 + n })));
+  const page = await visit(t, world, listPath(world, 'shop', { sort: 'oldest' }));
+  await page.getByText('Note 0', { exact: true }).waitFor();
+  await page.locator('.scroller').evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
+  await page.getByText('Note 1499').waitFor();
+  assert.ok((await page.locator('.row').count()) < 100);
+});
+
+test('selected memories are tagged, moved and trashed, and each can be undone', async (t) => {
+  const { world, ids } = stocked(t);
+  world.save('Posts are drafts', [], { cwd: world.repo('blog') });
+  const page = await visit(t, world, listPath(world));
+  const select = async () => {
+    for (const title of ['Money is cents', 'Refunds are rows']) await page.getByLabel(`Select ${title}`).check();
+  };
+  await select();
+  await page.keyboard.press('t');
+  await page.getByLabel('Add a tag').last().fill('audited');
+  await page.keyboard.press('Enter');
+  await page.getByText('Tagged 2 memories.').waitFor();
+  assert.equal(world.listed(['--tags', 'audited']).length, 2);
+
+  for (const change of [
+    () => button(page, 'Trash').click(),
+    () =>
+      button(page, 'Move')
+        .click()
+        .then(() => page.getByRole('option', { name: 'blog' }).click()),
+  ]) {
+    await select();
+    await change();
+    await showsRows(page, ['Logo is teal']);
+    assert.deepEqual(world.listed(), [ids[2]]);
+    await button(page, 'Undo').click();
+    await page.getByText('Undone.').waitFor();
+    assert.equal(world.listed().length, 3);
+  }
+});
+
+test('a memory is written, previewed, edited and restored from the keyboard', async (t) => {
+  const { world } = stocked(t);
+  const page = await visit(t, world, listPath(world));
+  const panel = page.getByRole('region', { name: 'Memory' });
+  await page.keyboard.press('c');
+  await panel.getByLabel('Title').fill('Upload limit');
+  await panel.getByLabel('Content').fill('At most **10 MB**.');
+  await panel.getByLabel('Tags').fill('uploads, limits');
+  await page.reload();
+  await button(panel, 'Preview').click();
+  assert.equal(await panel.locator('.prose strong').textContent(), '10 MB');
+  await page.keyboard.press('Control+Enter');
+  await panel.getByRole('heading', { name: 'Upload limit' }).waitFor();
+  const [id] = world.listed(['--tags', 'uploads']);
+
+  await page.keyboard.press('e');
+  await panel.getByLabel('Content').fill('At most 50 MB.');
+  await panel.getByLabel('Importance').selectOption('5');
+  await panel.getByLabel('Expires').fill('2099-06-15');
+  await panel.getByLabel('Tags').fill('uploads');
+  await page.keyboard.press('Control+Enter');
+  await panel.locator('ins', { hasText: 'At most 50 MB.' }).waitFor();
+  const { importance, tags, expires_at, history } = world.memory(id);
+  assert.deepEqual([importance, tags, history.at(-1).door], [5, ['uploads'], 'dashboard']);
+  assert.match(expires_at, /^2099-06-1/);
+
+  await panel.locator('summary').last().click();
+  await button(panel, 'Restore this revision').click();
+  await becomes(() => world.memory(id).content, 'At most **10 MB**.');
+  await page.keyboard.press('Escape');
+  await panel.waitFor({ state: 'detached' });
+});
+
+test('a memory shows its origin, files, use and kin, and is superseded or trashed', async (t) => {
+  const { world, ids } = stocked(t);
+  world.write('shop/pay.ts', 'const cents = 100;\n');
+  const agent = await world.serve({ client: 'night-agent' });
+  const id = await agent.save('Money is dollars', { files: ['pay.ts:1'], tags: ['pay'] });
+  await agent.call('get_memory', { ids: [id] });
+  await agent.close();
+  world.write('shop/pay.ts', 'export {};\n');
+  const page = await visit(t, world, memoryPath(world, id));
+  const panel = page.getByRole('region', { name: 'Memory' });
+  for (const text of [/night-agent, on main at \w{7}/, /pay\.ts.* changed/, /^1 time/, 'Money is cents']) {
+    await panel.getByText(text).waitFor();
+  }
+  await page.keyboard.press('s');
+  await page.getByRole('option', { name: /Money is cents/ }).click();
+  await panel.getByText('Superseded by Money is cents').waitFor();
+  assert.equal(world.memory(id).superseded_by, ids[0]);
+  await button(panel, 'Restore').click();
+  await button(panel, 'Move to the trash').click();
+  await panel.getByText('In the trash.').waitFor();
+  await page.keyboard.press('u');
+  await becomes(() => world.memory(id).state, 'active');
+});
+
+test("an edit that collides with an agent's loses neither", async (t) => {
+  const world = new World(t, WORDS_ONLY);
+  const agent = await world.serve();
+  for (const [base, mine, theirs, kept] of [
+    ['one\ntwo\nthree\nfour', 'ONE\ntwo\nthree\nfour', 'one\ntwo\nthree\nFOUR', 'ONE\ntwo\nthree\nFOUR'],
+    ['Port 80', 'Port 81', 'Port 82', 'Port 82\n\n---\n\nPort 81'],
+  ]) {
+    const id = await agent.save(base, { title: 'Shared' });
+    const page = await visit(t, world, `${memoryPath(world, id)}&edit=1`);
+    await page.getByLabel('Content').fill(mine);
+    await agent.call('update_memory', { id, content: theirs, tags: ['theirs'] });
+    await button(page, 'Save').click();
+    await page.getByText('changed while you were editing').waitFor();
+    await expectFailedRequests(page);
+    assert.equal(world.memory(id).content, theirs);
+    await button(page, 'Save').click();
+    await page.getByText(/^Saved\./).waitFor();
+    assert.deepEqual([world.memory(id).content, world.memory(id).tags], [kept, ['theirs']]);
+  }
+});

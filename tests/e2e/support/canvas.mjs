@@ -1,0 +1,74 @@
+// Watches what a page draws on its canvases.
+import { eventually, sleep } from './world.mjs';
+
+/** Runs in the page. `map` is the latest picture of the nodes, and `screen` the latest frame, which has the rest. */
+function record() {
+  const blank = () => ({ discs: [], rings: [], labels: [], arrows: 0, opacity: 1 });
+  window.drawn = { map: blank(), screen: blank(), frames: [] };
+  const proto = CanvasRenderingContext2D.prototype;
+  const watch = (method, note) => {
+    const original = proto[method];
+    proto[method] = function (...args) {
+      note(this, window.drawn[this.canvas.isConnected ? 'screen' : 'map'], ...args);
+      return original.apply(this, args);
+    };
+  };
+  let path = {};
+  watch('clearRect', (pen) => {
+    window.drawn[pen.canvas.isConnected ? 'screen' : 'map'] = blank();
+    if (pen.canvas.isConnected) window.drawn.frames.push(window.drawn.screen);
+  });
+  watch('beginPath', () => (path = { lines: 0 }));
+  watch('arc', (_pen, _frame, x, y, radius) => (path = { x, y, radius }));
+  watch('lineTo', () => path.lines++);
+  watch('stroke', (pen, frame) => path.radius && frame.rings.push({ ...path, opacity: pen.globalAlpha }));
+  watch('drawImage', (pen, frame) => (frame.opacity = pen.globalAlpha));
+  watch('fill', (pen, frame) => {
+    if ('radius' in path) frame.discs.push({ ...path, colour: pen.fillStyle, opacity: pen.globalAlpha });
+    if (path.lines === 2) frame.arrows++;
+  });
+  watch('fillText', (pen, frame, text, x, y) => frame.labels.push({ text, x, y, width: pen.measureText(text).width }));
+}
+
+export class Canvas {
+  /** Reloads the page, to see it draw from the start. */
+  static async watch(page) {
+    await page.addInitScript(record);
+    await page.reload();
+    const canvas = Object.assign(new Canvas(), { page });
+    await page.waitForFunction('drawn.map.discs.length > 0', null, { polling: 50 });
+    await canvas.atRest();
+    return canvas;
+  }
+
+  /** Waits until no more frames are drawn, and gives the last. */
+  async atRest() {
+    const count = () => this.page.evaluate('drawn.frames.length');
+    await eventually(async () => (await count()) === (await sleep(400).then(count)));
+    return this.now();
+  }
+
+  now() {
+    return this.page.evaluate('({ map: drawn.map, screen: drawn.screen })');
+  }
+
+  /** The frames since the last call. */
+  takeFrames() {
+    return this.page.evaluate('drawn.frames.splice(0)');
+  }
+
+  async pointAt({ x, y }, options) {
+    const box = await this.page.locator('canvas').boundingBox();
+    await this.page.mouse.move(box.x + x, box.y + y, options);
+    await this.page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+  }
+
+  /** Points at one node after another until it is the one with this title, and gives its disc. */
+  async hover(title) {
+    for (const disc of (await this.now()).map.discs) {
+      await this.pointAt(disc);
+      if ((await this.now()).screen.labels[0]?.text === title) return disc;
+    }
+    throw new Error(`no node is called ${title}`);
+  }
+}
