@@ -143,7 +143,9 @@ async function measureGraph(visit, size, targets) {
 
 async function measureSearch(page) {
   const times = [];
-  for (const { text } of readSet('queries').filter((query) => query.kind === 'question').slice(0, 4)) {
+  for (const { text } of readSet('queries')
+    .filter((query) => query.kind === 'question')
+    .slice(0, 4)) {
     await page.getByRole('searchbox').fill('');
     for (const key of text.slice(0, 30)) {
       await page.keyboard.type(key);

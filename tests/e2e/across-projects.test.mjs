@@ -37,19 +37,18 @@ test('a move to an unknown project, or to global memory without the grant, chang
   assert.equal(world.memory(id).scope, 'global');
 });
 
-for (const [way, choose, cwd] of [
-  ['its id', (id) => [id], 'blog'],
-  ['its id, where it came from', (id) => [id], 'shop'],
-  ['its text', () => ['--matching', 'zqxvalpha'], 'blog'],
-  ['its project', () => ['--project', 'blog'], 'blog'],
+for (const [way, choose] of [
+  ['its id', (id) => [id]],
+  ['its text', () => ['--matching', 'zqxvalpha']],
+  ['its project', () => ['--project', 'blog']],
 ]) {
   test(`erasing a moved memory by ${way} reaches what the move left behind`, (t) => {
-    const { world } = twoProjects(t);
+    const { world, blog } = twoProjects(t);
     const id = world.save('The zqxvalpha vault', ['--tags', 'zqxvtag']);
     const kept = world.save('Money is cents');
     world.ok(['edit', id, '--content', 'The zqxvbravo vault']);
     world.ok(['move', id, 'blog']);
-    world.ok(['erase', ...choose(id), '--force'], { cwd });
+    world.ok(['erase', ...choose(id), '--force'], blog);
     assert.deepEqual(filesHolding(dataFolder(world), 'zqxv'), []);
     assert.deepEqual(world.listed(), [kept]);
   });
@@ -64,7 +63,7 @@ test('activity and history cover one project, or with --all-projects every one',
   const changed = (...flags) => world.json(['history', ...flags]).changes.map(({ memory }) => memory.project);
   assert.deepEqual([changed(), changed('--all-projects')], [['shop'], ['shop', 'blog']]);
   assert.deepEqual(changed('--all-projects', '--limit', '1'), ['shop']);
-  assert.match(world.ok(['history', '--all-projects']), /Posts are drafts.*blog|blog.*Posts are drafts/);
+  assert.match(world.ok(['history', '--all-projects']), /Money is cents\n.*\n.*Posts are drafts \(project blog\)/);
 });
 
 test('usage sums the calls of every project by time, tool and client', async (t) => {

@@ -66,7 +66,7 @@ test('hovering lights the neighbours, a click opens, and a drag moves a node or 
     screen.labels.slice(0, 2).map(({ text }) => text),
     ['shop', 'blog'],
   );
-  assert.deepEqual((await Canvas.watch(page).then((again) => again.now())).map.discs, map.discs);
+  assert.deepEqual((await canvas.reload()).map.discs, map.discs);
 
   const node = await canvas.hover('Queue on NATS');
   const lit = (await canvas.now()).screen;

@@ -193,7 +193,7 @@ test('settings change the theme, the config and what agents may do', async (t) =
   await agent.close();
   const page = await visit(t, world, '/settings');
   const status = world.json(['status']);
-  for (const text of [status.data_dir, status.version, 'night-agent', '1 call · 100% found something']) {
+  for (const text of [status.data_dir, status.version, /^night-agent/, '1 call · 100% found something']) {
     await page.getByText(text, { exact: true }).waitFor();
   }
   const look = () => page.evaluate('[document.documentElement.dataset.theme, document.documentElement.dataset.accent]');

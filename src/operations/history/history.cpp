@@ -133,14 +133,17 @@ Json execute_history(Session& session, const Arguments& arguments) {
   return {{"changes", std::move(changes)}};
 }
 
-std::string render_changes(const Json& changes) {
+// `here` is the caller's project, which goes without saying.
+std::string render_changes(const Json& changes, const Json& here) {
   std::vector<std::string> lines;
   for (const Json& change : changes) {
     const Json& memory = change["memory"];
     const auto others = change["memories"].get<size_t>() - 1;
     lines.push_back(formatted("{}\n  {} [{}] {}{}{}", render_authorship(change), string_at(change, "action"),
                               string_at(memory, "id"), shorten(string_at(memory, "title"), 100),
-                              memory["project"].is_null() ? " (global)" : "",
+                              memory["project"].is_null() ? " (global)"
+                              : memory["project"] == here ? ""
+                                                          : formatted(" ({})", place_of(memory)),
                               others > 0 ? formatted(", and {} more", others) : ""));
   }
   return lines.empty() ? "No changes." : join(lines, "\n");
@@ -163,7 +166,7 @@ std::string render_entry(const Json& entry) {
 
 std::string render_history(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
   if (result.contains("changes")) {
-    return render_changes(result["changes"]);
+    return render_changes(result["changes"], result["project"]);
   }
   const Json& memory = result["memory"];
   std::string text = formatted("[{}] {}\n{} in {}", string_at(memory, "id"), string_at(memory, "title"),

@@ -34,11 +34,15 @@ export class Canvas {
   /** Reloads the page, to see it draw from the start. */
   static async watch(page) {
     await page.addInitScript(record);
-    await page.reload();
     const canvas = Object.assign(new Canvas(), { page });
-    await page.waitForFunction('drawn.map.discs.length > 0', null, { polling: 50 });
-    await canvas.atRest();
+    await canvas.reload();
     return canvas;
+  }
+
+  async reload() {
+    await this.page.reload();
+    await eventually(() => this.page.evaluate('drawn.map.discs.length > 0'));
+    return this.atRest();
   }
 
   /** Waits until no more frames are drawn, and gives the last. */
