@@ -93,7 +93,10 @@ test('a busy port gets a clear message, or the link of the dashboard that has it
   const other = net.createServer().listen(0, '127.0.0.1');
   t.after(() => other.close());
   await once(other, 'listening');
-  assert.match(world.fails(1, ['ui', '--no-open', '--port', String(other.address().port)]), /in use.*--port/);
+  assert.match(
+    world.fails(1, ['ui', '--no-open', '--port', String(other.address().port)]),
+    /another program has that port.*--port/,
+  );
 });
 
 test('the demo is alive, keeps to a scratch store, and leaves nothing behind', async (t) => {
@@ -147,7 +150,7 @@ for (const [colorScheme, width] of [
       await check(text);
     }
     await page.getByRole('link', { name: /Scripts must run/ }).click();
-    await check('Saved by');
+    await check('Written by');
     await button(page, 'Edit').click();
     await check('Preview');
     await page.keyboard.press('Control+k');

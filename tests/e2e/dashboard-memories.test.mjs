@@ -144,6 +144,21 @@ test('a memory shows its origin, files, use and kin, and is superseded or trashe
   await becomes(() => world.memory(id).state, 'active');
 });
 
+test('a task is marked done, and comes back from the list of those that are', async (t) => {
+  const world = new World(t, WORDS_ONLY);
+  const id = world.save('Rotate the keys', ['--due', '2099-01-01']);
+  const page = await visit(t, world, memoryPath(world, id));
+  await button(page, 'Mark as done').click();
+  await page.getByText('Done. Agents do not see it.').waitFor();
+  await page.getByLabel('State').selectOption('done');
+  await showsRows(page, ['Rotate the keys']);
+  await button(page, 'Restore').click();
+  await page.getByLabel('State').selectOption('');
+  await page.getByLabel('Order').selectOption('due');
+  await showsRows(page, ['Rotate the keys']);
+  assert.equal(world.memory(id).state, 'active');
+});
+
 test("an edit that collides with an agent's loses neither", async (t) => {
   const world = new World(t, WORDS_ONLY);
   const agent = await world.serve();

@@ -51,7 +51,7 @@ test('the timeline groups changes by day, and shows memory as of a date', async 
     .first()
     .waitFor();
   await becomes(
-    () => page.locator('.row .optional').allTextContents(),
+    () => page.locator('.row .action').allTextContents(),
     ['edited by command line', 'saved by command line'],
   );
   await page.getByRole('link', { name: 'Memory as of then' }).first().click();

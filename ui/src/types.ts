@@ -45,7 +45,7 @@ export interface Memory extends Summary {
   created_at: string;
   expires_at: string | null;
   expired: boolean;
-  state: 'active' | 'superseded' | 'trashed';
+  state: 'active' | 'superseded' | 'trashed' | 'done';
   supersedes: string[];
   superseded_by: string | null;
   folder: string;

@@ -17,7 +17,7 @@ export interface Viewport extends Point {
   height: number;
 }
 
-const MARGINS = { side: 56, top: 64, bottom: 64 };
+const MARGINS = { side: 56, top: 78, bottom: 64 };
 const MOST_FITTED_SCALE = 2.2;
 const MOST_SCALE = 8;
 

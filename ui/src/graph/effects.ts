@@ -51,7 +51,7 @@ export class Effects {
       pen.strokeStyle = pen.fillStyle = effect.kind === 'spring' ? colours.accent : colours[node.category];
       pen.lineWidth = 1.5;
       for (const age of [time, 1.35 * time - 0.35].filter((one) => one > 0)) {
-        circle(pen, at, radius + RIPPLE_REACH * (1 - (1 - age) ** 3));
+        circle(pen, at, radius + RIPPLE_REACH * Math.min(1, 0.4 + 0.5 * view.k) * (1 - (1 - age) ** 3));
         pen.globalAlpha = 0.16 * (1 - age);
         pen.fill();
         pen.globalAlpha = 0.9 * (1 - age) ** 1.5;

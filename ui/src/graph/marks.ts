@@ -5,7 +5,7 @@ import type { Edge, Node, Place, Point } from './model';
 
 export type Pen = CanvasRenderingContext2D;
 
-const COLOURS = [...CATEGORIES, 'accent', 'pane', 'text', 'soft', 'quiet'] as const;
+const COLOURS = [...CATEGORIES, 'accent', 'fill', 'pane', 'text', 'soft', 'quiet'] as const;
 export type Colours = Record<(typeof COLOURS)[number], string>;
 
 export function readColours(): Colours {
@@ -48,7 +48,7 @@ export function drawGlows(pen: Pen, view: Viewport, colours: Colours, islands: I
     const { x, y } = onScreen(island, view);
     const radius = (1.35 * island.radius + 40) * view.k;
     const glow = pen.createRadialGradient(x, y, 0.3 * radius, x, y, radius);
-    const colour = island.place.id ? colours.concept : colours.accent;
+    const colour = island.place.id ? colours.concept : colours.fill;
     glow.addColorStop(0, colour);
     glow.addColorStop(1, `${colour}00`);
     pen.fillStyle = glow;

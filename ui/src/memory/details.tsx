@@ -45,6 +45,7 @@ function Standing({ memory }: { memory: Memory }): JSX.Element | null {
     );
   }
   if (memory.state === 'trashed') return <p class="callout">In the trash. Agents do not see it.</p>;
+  if (memory.state === 'done') return <p class="callout">Done. Agents do not see it.</p>;
   if (memory.superseded_by) {
     return (
       <p class="callout">

@@ -1,4 +1,4 @@
-import { ArchiveRestore, Pencil, Replace, Trash2, Waypoints, X } from 'lucide';
+import { ArchiveRestore, Check, Pencil, Replace, Trash2, Waypoints, X } from 'lucide';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button, IconButton } from '../parts/controls';
@@ -9,7 +9,7 @@ import { usePlaceName, within } from '../projects';
 import { useQuery } from '../query';
 import { closedHref, go, hrefWith, listHref, memoryHref, useParameter } from '../route';
 import type { Memory, Project } from '../types';
-import { restore, supersede, trash } from './changes';
+import { edit, restore, supersede, trash } from './changes';
 import { Details } from './details';
 import { Editor } from './editor';
 import { loadMemory, memoryChoices, useHits } from './finding';
@@ -56,6 +56,14 @@ function Actions({ memory }: { memory: Memory }): JSX.Element {
       <Button shape={Pencil} kind="plain" shortcut="e" onClick={() => go(hrefWith({ edit: 1 }), 'replace')}>
         Edit
       </Button>
+      {memory.category === 'task' && (
+        <IconButton
+          shape={Check}
+          label="Mark as done"
+          shortcut="d"
+          onClick={() => act(() => edit(memory, { done: true }, 'Marked as done.'))}
+        />
+      )}
       <IconButton shape={Waypoints} label="Show its neighbours in the graph" shortcut="n" onClick={() => go(graph)} />
       <IconButton shape={Replace} label="Supersede" shortcut="s" onClick={() => setAsking(true)} />
       <IconButton shape={Trash2} label="Move to the trash" shortcut="#" onClick={() => act(() => trash([memory]))} />

@@ -34,8 +34,8 @@ export function callOnDocument<Result>(operation: string, one: DocumentRef, more
   return call(operation, { name: one.name, ...within(one.project_id), ...more });
 }
 
-export async function loadDocument(one: DocumentRef): Promise<WholeDocument> {
-  return (await callOnDocument<{ document: WholeDocument }>('get_document', one)).document;
+export async function loadDocument(one: DocumentRef, revision?: number): Promise<WholeDocument> {
+  return (await callOnDocument<{ document: WholeDocument }>('get_document', one, { revision })).document;
 }
 
 export function documentHref(one: DocumentRef): string {

@@ -30,7 +30,9 @@ function Entries(props: { documents: Document[]; kind: Document['kind']; shown?:
 
 function Shown({ document, isEditing }: { document: Document; isEditing: boolean }): JSX.Element {
   const { revision } = document;
-  const loaded = useQuery(revision, async () => (revision > 0 ? loadDocument(document) : { content: '', files: [] }));
+  const loaded = useQuery(revision, async () =>
+    revision > 0 ? loadDocument(document, revision) : { content: '', files: [] },
+  );
   return (
     <When loaded={loaded}>
       {(text) =>

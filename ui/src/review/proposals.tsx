@@ -22,7 +22,7 @@ function Card({ proposal, isFirst }: { proposal: Proposal; isFirst: boolean }): 
         <strong>{proposal.client || 'An agent'}</strong>
         <span class="quiet">asks for</span>
         <code>{proposal.tool}</code>
-        <span class="quiet spacer">in {proposal.scope === 'global' ? 'global memory' : proposal.project}</span>
+        <span class="quiet clipped spacer">in {proposal.scope === 'global' ? 'global memory' : proposal.project}</span>
         <Time time={proposal.proposed_at} />
       </header>
       {proposal.changes.map(({ action, title, diff }, index) => (

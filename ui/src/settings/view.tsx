@@ -116,7 +116,7 @@ export function SettingsView(): JSX.Element {
               </Group>
               <Group
                 title="What is stored"
-                note="Memories, persona files and skills with their history, unencrypted, and a log of calls without their text. Text inside <private> tags is never stored."
+                note="Memories, persona files and skills with their history, unencrypted, a log of calls without their text, and conversations only if you turn on their search. Text inside <private> tags is never stored."
               >
                 <Values config={config} labels={PRIVACY} project={project} isFixed={isFixed} />
               </Group>

@@ -11,7 +11,7 @@ import { Overview } from '../projects';
 import { useQuery } from '../query';
 import { Attention } from '../review/attention';
 import { go, listHref } from '../route';
-import type { Summary } from '../types';
+import type { Change, Summary } from '../types';
 import { hitRate, useUsage } from '../usage';
 import { memoriesOf } from '../words';
 import { CHART_DAYS, Chart } from './chart';
@@ -33,6 +33,11 @@ function Recent({ entries, otherwise }: { entries: [Summary, string][]; otherwis
       ))}
     </div>
   );
+}
+
+/** Without the changes of what has since gone to the trash. `changes` are newest first. */
+function lasting(changes: Change[]): Change[] {
+  return changes.filter(({ memory }) => changes.find((other) => other.memory.id === memory.id)?.action !== 'trashed');
 }
 
 function Counts({ counts }: { counts: [string, string | number | undefined][] }): JSX.Element {
@@ -95,7 +100,9 @@ export function Dashboard(): JSX.Element {
         <div class="columns">
           <Section title="Recently written">
             <When loaded={written}>
-              {(changes) => <Recent entries={changes.map(({ memory, at }) => [memory, at])} otherwise="Nothing yet." />}
+              {(changes) => (
+                <Recent entries={lasting(changes).map(({ memory, at }) => [memory, at])} otherwise="Nothing yet." />
+              )}
             </When>
           </Section>
           <Section title="Recently recalled">

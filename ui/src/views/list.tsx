@@ -43,8 +43,9 @@ function Filters({ isSearching }: { isSearching: boolean }): JSX.Element {
     ['oldest', 'Oldest'],
     ['importance', 'Most important'],
     ['used', 'Most recalled'],
+    ['due', 'Due first'],
   ] as const;
-  const states = [['', 'Current'] as const, ...optionsOf(['expired', 'superseded', 'trashed'])];
+  const states = [['', 'Current'] as const, ...optionsOf(['done', 'expired', 'superseded', 'trashed'])];
   return (
     <search class="toolbar">
       <SearchField label="Search" />
@@ -138,7 +139,7 @@ export function List({ projectId }: { projectId: string | null }): JSX.Element {
       {chosen.size > 0 && (
         <BulkBar
           memories={[...chosen.values()]}
-          areRetired={!question.query && ['superseded', 'trashed'].includes(given('state') ?? '')}
+          areRetired={!question.query && ['done', 'superseded', 'trashed'].includes(given('state') ?? '')}
           onDone={() => setChosen(new Map())}
         />
       )}

@@ -34,7 +34,7 @@ export function Sidebar(): JSX.Element {
       <header>
         <span class="logo" />
         <strong>Lumen</strong>
-        <button type="button" class="button plain" aria-label="Jump to anything" onClick={() => overlay.set('palette')}>
+        <button type="button" class="button plain" title="Jump to anything" onClick={() => overlay.set('palette')}>
           <span class="key">{MODIFIER} K</span>
         </button>
       </header>

@@ -33,8 +33,9 @@ function Day({ day, changes }: { day: string; changes: Change[] }): JSX.Element 
       {changes.map((change) => (
         <MemoryRow key={change.change + change.memory.id} memory={change.memory} time={change.at} showsClock>
           {change.memories > 1 && <span class="tag">and {(change.memories - 1).toLocaleString('en')} more</span>}
-          <span class="quiet clipped optional">
-            {change.action} by {authorOf(change)}
+          <span class="quiet clipped action">
+            {change.action}
+            <span class="optional"> by {authorOf(change)}</span>
           </span>
           <Place memory={change.memory} />
         </MemoryRow>
