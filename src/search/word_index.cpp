@@ -1,11 +1,13 @@
 #include "search/word_index.hpp"
 
+#include "base/ids.hpp"
 #include "base/text.hpp"
 #include "search/fts5.hpp"
 #include "search/tokenizer.hpp"
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace lumen {
 namespace {
@@ -90,7 +92,7 @@ struct Fts5Bridge {
           ++index.m_words_seen;
         }
         if (is_spellable(token.word)) {
-          index.m_new_spellings.insert(std::string(token.word));
+          index.note_spelling(token.word);
         }
         if (code == SQLITE_OK) {
           code = emit(context, 0, token.term.data(), static_cast<int>(token.term.size()), static_cast<int>(token.begin),
@@ -128,6 +130,7 @@ void WordIndex::recreate() {
 }
 
 void WordIndex::refill() {
+  discard();
   m_database.exec("DELETE FROM spellings; INSERT INTO words (words) VALUES ('rebuild')");
 }
 
@@ -148,7 +151,23 @@ void WordIndex::flush() {
   for (const std::string& word : m_new_spellings) {
     m_database.run("INSERT OR IGNORE INTO spellings VALUES (?, ?)", word.size(), word);
   }
-  discard();
+  m_new_spellings.clear();
+}
+
+void WordIndex::discard() {
+  m_new_spellings.clear();
+  std::ranges::fill(m_noted, 0);
+}
+
+void WordIndex::note_spelling(std::string_view word) {
+  if (!m_noted.empty()) {
+    const uint64_t hash = stable_hash(word);
+    const auto mark = static_cast<uint32_t>(hash >> 32U);
+    if (std::exchange(m_noted[hash & (m_noted.size() - 1)], mark) == mark) {
+      return;
+    }
+  }
+  m_new_spellings.emplace(word);
 }
 
 // A negative amount starts the merge, and would start it anew after each write of another process.

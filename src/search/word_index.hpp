@@ -32,7 +32,10 @@ public:
   size_t add(const Memory& memory);
   void remove(const Memory& memory);
   void flush();
-  void discard() { m_new_spellings.clear(); }
+  void discard();
+
+  // For megabytes of text: a spelling that an earlier flush has stored is no longer offered again at each one.
+  void expect_much_text() { m_noted.resize(size_t{1} << 19U); }
 
   // Does a short step toward one segment, which is quickest to search. Returns whether more is left.
   bool merge_some();
@@ -53,12 +56,14 @@ public:
 private:
   friend struct Fts5Bridge;
 
+  void note_spelling(std::string_view word);
   Postings walk(const std::string& term, size_t most);
 
   Database& m_database;
   bool m_is_merging = false;
   size_t m_words_seen = 0;
   std::unordered_set<std::string> m_new_spellings;
+  std::vector<uint32_t> m_noted; // The low bits of a word's hash choose a place, which holds the high ones.
   std::unordered_map<std::string, std::shared_ptr<const Postings>> m_kept;
   size_t m_kept_size = 0;
 };

@@ -182,8 +182,8 @@ test('words beside megabytes of images and tool output are kept, and secrets are
   const result = { type: 'tool_result', content: 'NOISE '.repeat(1 << 20) };
   const records = [
     claudeLine(world.project, 'user', [image, { type: 'text', text: `Deploy with ${token} <private>zqxv</private>` }]),
-    claudeLine(world.project, 'user', [result]),
-    claudeLine(world.project, 'assistant', 'Deploy done \ud83d'),
+    claudeLine(world.project, 'user', [result, { type: 'text', text: 'NOISE' }]),
+    claudeLine(world.project, 'assistant', 'Deploy of "type":"tool_result" done \ud83d'),
   ];
   world.write('.claude/projects/p/s.jsonl', jsonLines(records));
   world.ok(['config', 'set', 'redactSecrets', 'false']);

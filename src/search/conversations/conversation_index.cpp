@@ -76,6 +76,7 @@ ConversationIndex::ConversationIndex(const Path& data_dir) : m_store(data_dir), 
 
 // The tables are those that WordIndex works on. The two settings trade a little memory for far fewer merges.
 void ConversationIndex::rebuild() {
+  m_words.expect_much_text();
   m_store.database().exec(R"sql(
     DROP TABLE IF EXISTS words;
     CREATE VIEW IF NOT EXISTS texts AS SELECT row, '' AS title, '' AS tags, text AS content FROM messages;
@@ -89,6 +90,7 @@ void ConversationIndex::rebuild() {
 }
 
 void ConversationIndex::add(Utterance& message) {
+  m_words.expect_much_text();
   message.row = m_store.last_row() + 1;
   m_store.add(message, std::max<size_t>(1, m_words.add({.row = message.row, .content = message.text})));
 }

@@ -115,8 +115,7 @@ Said said_to_claude(const Json& record, Conversation& conversation) {
   if (type == "assistant" && string_at(message, "model") != "<synthetic>") {
     return said_in(record, Speaker::assistant, text_of_parts(content));
   }
-  const auto is_result = [](const Json& block) { return string_at(block, "type") == "tool_result"; };
-  if (type == "user" && std::ranges::none_of(content, is_result)) {
+  if (type == "user") {
     return said_in(record, Speaker::user, text_of_parts(content, typed_into_claude));
   }
   // What the user types while the agent works.

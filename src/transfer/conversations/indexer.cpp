@@ -20,8 +20,10 @@ namespace {
 
 using std::chrono::steady_clock;
 
-// How long other writers wait at most, the commit aside.
-constexpr std::chrono::milliseconds k_longest_batch(500);
+// How long other writers wait at most, the commit aside. A server's is shorter, since it must be quick to end.
+constexpr std::chrono::milliseconds longest_batch(Durability durability) {
+  return std::chrono::milliseconds(durability == Durability::background ? 500 : 2000);
+}
 
 // The fault of one transcript, which does not stop the others.
 struct BadTranscript : Error {
@@ -88,7 +90,7 @@ private:
       return;
     }
     m_batch.emplace(m_store.database(), m_options.durability);
-    m_batch_end = steady_clock::now() + k_longest_batch;
+    m_batch_end = steady_clock::now() + longest_batch(m_options.durability);
     // Under the lock, since an erase writes its tombstones under it too.
     if (!m_tombstones && path_exists(Tombstones::file_in(m_settings.data_dir))) {
       m_tombstones.emplace(m_settings.data_dir);
@@ -218,6 +220,9 @@ private:
       std::string id = *standing.insert(id_of(said, m_conversation)).first;
       add(std::move(said), std::move(id));
       commit_if_due(transcript);
+      if (m_options.stop.stop_requested()) {
+        return false;
+      }
     }
     begin();
     for (const std::string& id : m_store.ids_in(transcript.key)) {

@@ -14,6 +14,9 @@
 namespace lumen {
 namespace {
 
+// Claude Code keeps a tool's output under the same keys as words. These quotes cannot stand inside a string.
+constexpr std::string_view k_tool_result = R"("type":"tool_result")";
+
 class Decompressor {
 public:
   explicit Decompressor(const Path& file) : m_file(file), m_source(open_file(file)) {}
@@ -109,12 +112,20 @@ void RecordReader::thin(std::string_view piece) {
 
 // Returns where it stopped: after the closing quote, or at the end of the piece.
 size_t RecordReader::pass_string(std::string_view piece, size_t at) {
-  size_t end = at + (m_state.after_backslash ? 1 : 0);
-  while (end < piece.size() && piece[end] != '"') {
-    end += piece[end] == '\\' ? 2 : 1;
+  const size_t from = at + (m_state.after_backslash ? 1 : 0);
+  const auto is_escaped = [&](size_t place) {
+    size_t start = place;
+    while (start > from && piece[start - 1] == '\\') {
+      --start;
+    }
+    return (place - start) % 2 == 1;
+  };
+  size_t end = piece.find('"', from);
+  while (end != std::string_view::npos && is_escaped(end)) {
+    end = piece.find('"', end + 1);
   }
-  m_state.after_backslash = end > piece.size();
   end = std::min(end, piece.size());
+  m_state.after_backslash = is_escaped(end);
   if (!m_state.dropped_depth) {
     const size_t room = m_state.string_start + k_longest_said - m_kept.size();
     m_kept += piece.substr(at, std::min(end - at, room));
@@ -173,7 +184,7 @@ void RecordReader::pass_structure(char byte) {
 
 Json RecordReader::take_record() {
   Json record;
-  if (!m_state.is_too_long && !m_kept.empty()) {
+  if (!m_state.is_too_long && !m_kept.empty() && !m_kept.contains(k_tool_result)) {
     mend_surrogates(m_kept);
     if (!is_valid_utf8(m_kept)) {
       m_kept = repair_utf8(m_kept);

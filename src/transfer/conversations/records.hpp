@@ -29,8 +29,8 @@ public:
     end,
   };
 
-  // A record that is not JSON, or is over the limit without what was dropped, is null. A longer string than
-  // k_longest_said is cut, and says so.
+  // A record is null if it is not JSON, holds the result of a tool, or is over the limit without what was dropped.
+  // A longer string than k_longest_said is cut, and says so.
   Step next(Json& record);
 
   size_t bytes_read() const { return m_bytes_read; }
