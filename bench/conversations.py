@@ -5,6 +5,7 @@ import argparse
 import base64
 import json
 import random
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -144,9 +145,11 @@ def main() -> None:
         print(f"{written} MiB, {spoken} of them said; longest line {longest} MiB")
 
         output, first, peak = run(lumen, home, "enable", "--json")
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         report = json.loads(output)
         stored = Path(report["file"]).stat().st_size / MIB
-        print(f"index: {first:.1f} s, {peak:.0f} MiB at most; {report['messages']} messages in {stored:.0f} MiB")
+        print(f"index: {first:.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU), {peak:.0f} MiB at most")
+        print(f"stored: {report['messages']} messages in {stored:.0f} MiB")
         rerun = run(lumen, home, "index")[1]
         print(f"rerun: {rerun:.3f} s for {report['transcripts']} transcripts")
 

@@ -74,7 +74,8 @@ ConversationIndex::ConversationIndex(const Path& data_dir) : m_store(data_dir), 
   }
 }
 
-// The tables are those that WordIndex works on. The two settings trade a little memory for far fewer merges.
+// The tables are those that WordIndex works on. The settings trade a little memory for far fewer merges, and keep
+// those in short steps.
 void ConversationIndex::rebuild() {
   m_words.expect_much_text();
   m_store.database().exec(R"sql(
@@ -82,7 +83,8 @@ void ConversationIndex::rebuild() {
     CREATE VIEW IF NOT EXISTS texts AS SELECT row, '' AS title, '' AS tags, text AS content FROM messages;
     CREATE VIRTUAL TABLE words USING fts5(title, tags, content, content = texts, content_rowid = 'row',
                                           columnsize = 0, tokenize = lumen);
-    INSERT INTO words (words, rank) VALUES ('secure-delete', 1), ('hashsize', 16777216), ('automerge', 16);
+    INSERT INTO words (words, rank) VALUES ('secure-delete', 1), ('hashsize', 16777216), ('automerge', 8),
+                                           ('crisismerge', 64);
     CREATE TABLE IF NOT EXISTS spellings (size INTEGER, word TEXT, PRIMARY KEY (size, word)) WITHOUT ROWID;
   )sql");
   m_words.refill();
