@@ -118,6 +118,7 @@ test('it is off until it is turned on, and turning it off erases the index', asy
   const after = await toolsOf(server);
   assert.ok(after.some(isSearch));
   assert.ok(JSON.stringify(after).length - JSON.stringify(before).length <= 480);
+  assert.ok(Buffer.byteLength(JSON.stringify(await server.request('tools/list'))) < 8000);
   assert.match(
     await server.call('search_conversations', { query: 'zqxvbackups' }),
     /user, 2026-08-03 .*\n {2}Where do/,
