@@ -145,6 +145,23 @@ install_node_modules() {
   npm rebuild @anthropic-ai/claude-code opencode-ai >/dev/null
 }
 
+# Hermes Agent runs on Python 3.13 at the latest. Its memory manager, which is all that the tests run, needs only one
+# of its many dependencies.
+install_hermes() {
+  if [ -n "$conda" ]; then
+    "$conda" create --quiet --yes --prefix "$PWD/env" --channel conda-forge python=3.13 pip
+  else
+    need python3.13 python3.13-venv python@3.13
+    python3.13 -m venv env
+  fi
+  env/bin/python -m pip install --quiet --disable-pip-version-check --no-deps --no-compile hermes-agent==0.19.0 pyyaml
+}
+
+prepare_hermes() {
+  once "$cache/hermes-0.19.0" install_hermes
+  export HERMES_PYTHON=$cache/hermes-0.19.0/env/bin/python
+}
+
 # link_node_modules FOLDER: gives FOLDER the packages of its lock file.
 link_node_modules() {
   local packages

@@ -9,10 +9,12 @@
 
 namespace lumen {
 
+class Arguments;
 struct Environment;
 struct FolderFlags;
 struct Operation;
 class Session;
+class Transport;
 
 enum class Form {
   text, // For an agent or a person to read.
@@ -34,8 +36,14 @@ public:
   // Checks the arguments, resolves the project, and runs the operation. What it reports as saved is on disk.
   std::string call(const Operation& operation, const nlohmann::json& given, const Caller& caller, Form form);
 
-  // For work that is not data in and data out, such as an import that streams a file. `action` runs again if the
-  // project's store is merged, moved or removed under it.
+  // From now on, calls on projects that `lumen connect` has given to a server go there.
+  void relay_by(std::shared_ptr<Transport> transport);
+
+  // The server's side of that: runs only the middle step, on arguments that the client has prepared.
+  nlohmann::json execute(const Operation& operation, const Arguments& arguments, const Caller& caller);
+
+  // Always on this machine's stores. For work that is not data in and data out, such as an import that streams a file.
+  // `action` runs again if the project's store is merged, moved or removed under it.
   void with_session(const Caller& caller, std::string_view project, const std::function<void(Session&)>& action);
 
   // The tools that no rule blocks where the caller is. Never throws: a call reports what cannot be read.

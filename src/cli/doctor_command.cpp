@@ -2,6 +2,7 @@
 #include "base/lines.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/sharing/commands.hpp"
 #include "install/client_checks.hpp"
 #include "operations/review/rules.hpp"
 #include "project/workspace.hpp"
@@ -70,6 +71,7 @@ Checks run_checks(const Invocation& invocation) {
                       formatted("cannot read {}: {}", to_utf8(error.path1()), error.code().message()),
                       "make it your user's own, with mode 0700"});
   }
+  checks.append_range(check_connections(*settings));
   std::ranges::move(check_clients({invocation.environment}, project, settings->data_dir), std::back_inserter(checks));
   return checks;
 }

@@ -5,6 +5,7 @@
 #include "base/version.hpp"
 #include "cli/command_line.hpp"
 #include "cli/progress.hpp"
+#include "http/sharing/courier.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -90,6 +91,11 @@ int run_command(const Command& command, std::vector<std::string> words) {
   }
   const Environment environment = Environment::of_process();
   Service service(line.folders, environment, system_time);
+  const auto courier = std::make_shared<http::Courier>();
+  if (command.prints_results) {
+    courier->tell = print_note;
+  }
+  service.relay_by(courier);
   Invocation invocation{environment, line.folders, line.form, given, std::move(arguments), {.progress = show_progress},
                         service};
   const int status = command.run(invocation);

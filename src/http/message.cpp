@@ -50,6 +50,10 @@ std::string_view Request::header(std::string_view name) const {
   return field_of(headers, name);
 }
 
+Response result_response(const Json& result) {
+  return json_response(formatted(R"({{"ok":true,"result":{}}})", dump_json(result)));
+}
+
 Response json_response(std::string json, int status) {
   return {status, "application/json; charset=utf-8", std::move(json), {{"Cache-Control", "no-store"}}};
 }

@@ -55,6 +55,9 @@ struct Refusal : std::runtime_error {
 
 Response json_response(std::string json, int status = 200);
 
+// {"ok": true, "result": ...}
+Response result_response(const Json& result);
+
 // {"ok": false, "error": message}
 Response error_response(int status, std::string_view message);
 

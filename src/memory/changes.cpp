@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "memory/fields.hpp"
 #include "project/anchors/citing.hpp"
+#include "store/history/tombstones.hpp"
 
 #include <algorithm>
 
@@ -199,6 +200,18 @@ Saved remember(Session& session, const Arguments& fields) {
 
   Saved saved{.located = {session.writable(scope)}, .meaning = meaning_of(memory, vectors)};
   Writer writer(*saved.located.collection, session.stamp());
+  // A connected client chooses the id, and sends the call again if the answer was lost.
+  memory.id = fields.text("chosen_id");
+  if (!memory.id.empty()) {
+    const Path& data_dir = session.settings().data_dir;
+    if (path_exists(Tombstones::file_in(data_dir)) && Tombstones(data_dir).has_id(memory.id)) {
+      fail(ErrorCode::refused, "{} was saved already, and then erased", memory.id);
+    }
+    if (auto earlier = writer.store().find(memory.id)) {
+      saved.located.memory = std::move(*earlier);
+      return saved;
+    }
+  }
   const std::vector<Memory> twins = writer.store().find_by_text(memory.title, memory.content);
   // An expired twin answers only for a call that is as expired, which is the same call again.
   const auto twin = std::ranges::find_if(twins, [&](const Memory& other) {

@@ -81,7 +81,8 @@ void apply_schedule(const Arguments& arguments, Memory& memory) {
   if (const auto due_at = arguments.time("due_at"); due_at == Time::max()) {
     memory.schedule.reset();
   } else if (due_at) {
-    memory.schedule = {*due_at, memory.schedule ? memory.schedule->repeat : Repeat::never, arguments.text("due_start")};
+    memory.schedule = {*due_at, memory.schedule ? memory.schedule->repeat : Repeat::never,
+                       one_line(prefix(arguments.text("due_start"), 16))};
     memory.category = arguments.has("category") ? memory.category : Category::task;
   }
   if (const auto repeat = arguments.choice<Repeat>("repeat", k_repeat_names); repeat && memory.schedule) {
@@ -117,7 +118,7 @@ std::vector<Parameter> memory_parameters() {
       {.name = "importance", .type = Type::integer, .description = "1 to 5, default 3", .least = 1, .most = 5},
       {.name = "scope", .type = Type::choice, .description = "global: for every project", .choices = k_scope_names},
       {.name = "source", .type = Type::text, .description = ""},
-      {.name = "confidence", .type = Type::number, .description = "0 to 1", .most = 1},
+      {.name = "confidence", .type = Type::number, .most = 1},
       {.name = "expires_at", .type = Type::future_time, .description = "ISO date, a span like 30d, or never"},
       {.name = "files", .type = Type::list, .description = "path or path:10-20", .alias = "file"},
       {.name = "due", .type = Type::text, .description = "Of a task: local date or time, or 3d", .alias = "due_at"},
@@ -189,6 +190,7 @@ void validate(Memory& memory, Redactor& redactor, const Memory& stored) {
     memory.title = title_from(memory.content);
   }
   clean_line("source", memory.source, k_max_source_characters);
+  clean_line("the branch", memory.side_branch, k_max_source_characters);
   clean_tags(memory.tags);
   std::erase_if(memory.anchors, [&memory](const Anchor& anchor) {
     return memory.content.find(anchor.mention) == std::string::npos &&

@@ -27,7 +27,7 @@ const PassageVectors& Writer::admit(Memory& memory, const PassageVectors& vector
 
 Memory Writer::add(Memory memory, const PassageVectors& vectors) {
   const PassageVectors& fitting = admit(memory, vectors);
-  memory.id = random_id("m_");
+  memory.id = memory.id.empty() ? random_id("m_") : memory.id;
   if (memory.created_at == Time()) {
     memory.created_at = memory.updated_at == Time() ? now() : memory.updated_at;
   }

@@ -20,7 +20,7 @@ public:
   Time now() const { return m_stamp.time; }
   Redactor& redactor() const { return *m_stamp.redactor; }
 
-  // Validates the memory, and gives it an id and the dates that it lacks. `vectors` are of its text, or are empty.
+  // Validates the memory, and gives it the id and the dates that it lacks. `vectors` are of its text, or are empty.
   Memory add(Memory memory, const PassageVectors& vectors = {});
 
   // `before` must have been read under this lock. Writes nothing if `after` is no different.

@@ -140,8 +140,7 @@ void check_whole_brief(const Site& site, const Arguments& arguments, Json& resul
 
 Operation activate_operation() {
   return {.name = "lumen_activate",
-          .description = "The user's persona, due tasks and the most useful memories. Call once at the start of a "
-                         "conversation, unless "
+          .description = "The user's persona, due tasks and the most useful memories. Call once at the start, unless "
                          "Lumen's brief is already in your context.",
           .effect = Effect::read,
           .listing = Listing::core,

@@ -146,7 +146,7 @@ Operation update_operation() {
   parameters.insert(
       parameters.end(),
       {{"append", Type::text},
-       {"old_text", Type::text, "A passage to replace with new_text"},
+       {"old_text", Type::text, "Replaced by new_text"},
        {"new_text", Type::text},
        {.name = "add_tags", .type = Type::list, .description = "Add these tags", .is_listed = false},
        {"remove_tags", Type::list},

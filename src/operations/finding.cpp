@@ -216,7 +216,7 @@ Operation recall_operation() {
   parameters.push_back(
       {.name = "explain", .type = Type::flag, .description = "Show the parts of each score", .is_listed = false});
   return {.name = "recall",
-          .description = "Search this project's and global memories by words and meaning. Use before starting a task, "
+          .description = "Search project and global memories by words and meaning. Use before starting a task, "
                          "making a design choice or debugging, and when the user refers to earlier work.",
           .effect = Effect::read,
           .listing = Listing::core,
@@ -240,7 +240,7 @@ Operation list_operation() {
                       .description = "Tasks that have a due time, the earliest first",
                       .is_listed = false}});
   return {.name = "list_memories",
-          .description = "Browse memories; by default current ones, latest first.",
+          .description = "Browse memories, by default the latest.",
           .effect = Effect::read,
           .listing = Listing::tool,
           .parameters = std::move(parameters),

@@ -40,6 +40,11 @@ std::string render_counts(const Json& counts, bool meaning) {
   return meaning && pending > 0 ? formatted("{}; vectors of {} are pending", text, pending) : text;
 }
 
+// Where things are on the server is for its owner.
+bool hides_paths(const Session& session) {
+  return session.caller().remote && !session.caller().remote->rights.is_owner;
+}
+
 Json execute_status(Session& session, const Arguments& /*arguments*/) {
   const Target& target = session.target();
   const Settings& settings = session.settings();
@@ -55,6 +60,14 @@ Json execute_status(Session& session, const Arguments& /*arguments*/) {
               {"project_counts", target.project ? counts_of(session, target.project) : Json()},
               {"global_counts", counts_of(session, std::nullopt)}};
   status.update(oversight_of(session));
+  if (hides_paths(session)) {
+    status.update({{"config_file", nullptr}, {"data_dir", nullptr}});
+    for (const char* counts : {"project_counts", "global_counts"}) {
+      if (status[counts].is_object()) {
+        status[counts].erase("file");
+      }
+    }
+  }
   return status;
 }
 
@@ -69,9 +82,11 @@ std::string render_status(const Json& result, const Arguments& /*arguments*/, co
     text += result["folder"].is_null() ? "" : formatted("Folder   {}\n", one_line(string_at(result, "folder")));
   }
   text +=
-      formatted("Global   {}{}\nSearch   by words{}\nData     {}", render_counts(result["global_counts"], meaning),
+      formatted("Global   {}{}\nSearch   by words{}\n{}", render_counts(result["global_counts"], meaning),
                 result["project"].is_null() || result["allow_global"] == true ? "" : " (read-only from this project)",
-                meaning ? " and meaning" : " only", string_at(result, "data_dir"));
+                meaning ? " and meaning" : " only",
+                result.contains("server") ? formatted("Server   {}", string_at(result, "server"))
+                                          : formatted("Data     {}", string_at(result, "data_dir")));
   text += render_oversight(result);
   if (const std::string_view kind = string_at(result, "network_filesystem"); !kind.empty()) {
     text += formatted("\nThe data is on a network file system ({}), whose locks may fail. Move it with 'lumen setup'.",
@@ -85,7 +100,7 @@ Json execute_projects(Session& session, const Arguments& /*arguments*/) {
   for (const Project& project : session.library().projects().all()) {
     Json entry{{"id", project.id},
                {"name", project.name},
-               {"folders", project.values_of(AliasKind::folder)},
+               {"folders", hides_paths(session) ? std::vector<std::string>() : project.values_of(AliasKind::folder)},
                {"remotes", project.values_of(AliasKind::remote)},
                {"is_current", session.target().project && session.target().project->id == project.id}};
     // One damaged store must not hide the list that its id is found in.
@@ -162,6 +177,7 @@ Operation status_operation() {
           .description = "Show this folder's project, its counts, and where the data is",
           .effect = Effect::read,
           .listing = Listing::command,
+          .follows = {"list_memories"},
           .execute = execute_status,
           .render = render_status};
 }
@@ -171,6 +187,7 @@ Operation projects_operation() {
           .description = "List the projects",
           .effect = Effect::read,
           .listing = Listing::command,
+          .follows = {"list_memories"},
           .execute = execute_projects,
           .render = render_projects};
 }

@@ -152,7 +152,7 @@ Operation capture_turn_operation() {
 
 Operation init_project_operation() {
   return {.name = "init_project",
-          .description = "Save the stack, commands and layout from the project's manifests. A rerun updates them.",
+          .description = "Save or update the stack, commands and layout from the project's manifests.",
           .effect = Effect::add,
           .listing = Listing::tool,
           .prepare = prepare_scan,

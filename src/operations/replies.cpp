@@ -74,7 +74,7 @@ std::vector<Parameter> filter_parameters() {
       {.name = "since", .type = Type::past_time, .description = "Last updated: UTC date or 7d"},
       {.name = "until", .type = Type::until_time},
       {.name = "as_of", .type = Type::until_time, .description = "As they stood on this date"},
-      {.name = "file", .type = Type::text, .description = "Only those about this path", .alias = "path"},
+      {.name = "file", .type = Type::text, .description = "About this path", .alias = "path"},
   };
 }
 

@@ -220,7 +220,7 @@ Operation get_operation() {
           .listing = Listing::tool,
           .parameters = {{.name = "ids", .type = Type::list, .need = Parameter::Need::required, .alias = "id"},
                          {.name = "revision", .type = Type::integer, .least = 1},
-                         {"offset", Type::integer, "In bytes"},
+                         {"offset", Type::integer, "Default 0, in bytes"},
                          {.name = "max_tokens", .type = Type::integer, .description = "Default 2300", .least = 100}},
           .execute = execute_get,
           .check = check_memories,

@@ -40,6 +40,9 @@ Target named_remotely(std::string_view name, Unknown unknown, const Rights& righ
 Target checked_out(const Checkout& checkout, const Rights& rights, ProjectDirectory& projects) {
   Target target{.project = projects.find(checkout), .new_name = checkout.name, .checkout = checkout};
   if (!target.project && rights.projects) {
+    if (std::ranges::contains(projects.all(), checkout.name, &Project::name)) {
+      fail(ErrorCode::not_found, "this token's project {} is another repository than this one", quote(checkout.name));
+    }
     refuse_remote_name(checkout.name, rights, projects);
   }
   return target;

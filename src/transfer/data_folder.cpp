@@ -23,7 +23,7 @@ struct TopDatabase {
 
 constexpr TopDatabase k_catalog{"catalog.db", "aliases"};
 constexpr std::array k_top_databases{k_catalog, TopDatabase{"activity.db", "calls"},
-                                     TopDatabase{"erased.db", "tombstones"},
+                                     TopDatabase{"erased.db", "tombstones"}, TopDatabase{"outbox.db", "letters"},
                                      TopDatabase{k_conversations_name, "word_index"}};
 
 std::vector<Path> existing(std::vector<Path> files) {

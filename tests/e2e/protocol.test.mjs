@@ -152,8 +152,10 @@ test('a message that cannot be read is answered with the cause, and the server g
   assert.deepEqual(world.listed(), [id]);
 });
 
-test('the tool list is short, and its schemas hold only what every vendor accepts', async (t) => {
-  const server = new World(t).start();
+test('the tool list is short with every tool on, and its schemas hold only what every vendor accepts', async (t) => {
+  const world = new World(t);
+  world.ok(['conversations', 'enable']);
+  const server = world.start();
   const { instructions } = await server.initialize();
   assert.ok(instructions.length < 2048);
   for (const tool of ['lumen_activate', 'recall', 'remember']) assert.ok(instructions.slice(0, 512).includes(tool));

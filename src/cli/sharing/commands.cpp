@@ -12,6 +12,7 @@ namespace lumen::cli {
 std::vector<Command> sharing_commands() {
   std::vector<Command> commands = token_commands();
   commands.insert(commands.begin(), {ui_command(), serve_http_command()});
+  commands.push_back(connect_command());
   return commands;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/checkup.hpp"
 #include "cli/command.hpp"
 
 namespace lumen::cli {
@@ -8,6 +9,14 @@ inline constexpr std::string_view k_sharing_group = "Sharing";
 
 Command ui_command();
 Command serve_http_command();
+Command connect_command();
+
+// Whether each server answers, and what waits in the outbox.
+Checks check_connections(const Settings& settings);
+
+// `token` is as Courier::ask_about_token gives it.
+std::string describe_rights(const Json& token);
+
 std::vector<Command> token_commands();
 
 // --token and --token-file.

@@ -36,10 +36,6 @@ Response page_or_asset(const Request& request) {
           {{"Cache-Control", asset->name.ends_with(".woff2") ? "max-age=86400" : "no-cache"}}};
 }
 
-Response result_response(const Json& result) {
-  return json_response(dump_json({{"ok", true}, {"result", result}}));
-}
-
 } // namespace
 
 void serve_dashboard(Listener& listener, const DashboardKey& key, Service& service, const LocalCalls& local_calls) {

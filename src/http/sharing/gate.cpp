@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/uri.hpp"
 #include "http/secrets.hpp"
+#include "operations/connected/envelope.hpp"
 
 namespace lumen::http {
 namespace {
@@ -71,7 +72,7 @@ Caller Gate::caller_of(const TokenRecord& token, const Request& request) const {
           .access = token.rights.is_owner    ? Access::user
                     : token.rights.may_write ? Access::write
                                              : Access::read,
-          .remote = Remote{token.rights, formatted("r_{:012x}", stable_hash(m_run + token.name) >> 16U)}};
+          .remote = Remote{token.rights, run_id_from(m_run + token.name)}};
 }
 
 } // namespace lumen::http

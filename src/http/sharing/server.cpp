@@ -12,6 +12,7 @@ void serve_shared_memory(Listener& listener, const Hosts& hosts, Gate& gate, Ser
   add_mcp_routes(router, service, identify);
   add_lumencore_routes(router, service, identify);
   add_operation_routes(router, service, identify);
+  add_relay_routes(router, service, identify);
   add_openapi_route(router, identify);
   const Handler checked = [&](const Request& request) {
     check_host_and_origin(request, hosts);

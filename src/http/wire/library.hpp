@@ -29,11 +29,22 @@ int without_tls_lock(void* socket, Byte* bytes, size_t size) {
   return result;
 }
 
+inline int read_tls(mbedtls_ssl_context* ssl, unsigned char* bytes, size_t size) {
+  return with_tls_lock(mbedtls_ssl_read, ssl, bytes, size);
+}
+
+// To see whether the peer has gone, cpp-httplib 0.43 reads a byte and drops it, which spoils an answer that came
+// quickly. That call alone gives its size as an int. This one looks, and takes nothing.
+inline int read_tls(mbedtls_ssl_context* ssl, unsigned char* bytes, int /*size*/) {
+  const int result = read_tls(ssl, bytes, size_t{0});
+  return result == 0 && mbedtls_ssl_get_bytes_avail(ssl) > 0 ? 1 : result;
+}
+
 } // namespace lumen::http
 
 #define mbedtls_ssl_setup(...) lumen::http::with_tls_lock(mbedtls_ssl_setup, __VA_ARGS__)
 #define mbedtls_ssl_handshake(...) lumen::http::with_tls_lock(mbedtls_ssl_handshake, __VA_ARGS__)
-#define mbedtls_ssl_read(...) lumen::http::with_tls_lock(mbedtls_ssl_read, __VA_ARGS__)
+#define mbedtls_ssl_read(...) lumen::http::read_tls(__VA_ARGS__)
 #define mbedtls_ssl_write(...) lumen::http::with_tls_lock(mbedtls_ssl_write, __VA_ARGS__)
 #define mbedtls_ssl_close_notify(...) lumen::http::with_tls_lock(mbedtls_ssl_close_notify, __VA_ARGS__)
 #define mbedtls_ssl_free(...) lumen::http::with_tls_lock(mbedtls_ssl_free, __VA_ARGS__)
@@ -42,6 +53,7 @@ int without_tls_lock(void* socket, Byte* bytes, size_t size) {
                       receive_timed)
 
 #define CPPHTTPLIB_MBEDTLS_SUPPORT
+#define CPPHTTPLIB_EXPECT_100_THRESHOLD 0
 #define CPPHTTPLIB_LISTEN_BACKLOG 512
 #define CPPHTTPLIB_HEADER_MAX_LENGTH 8192
 #define CPPHTTPLIB_HEADER_MAX_COUNT 64

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "operations/activity/entries.hpp"
 #include "operations/replies.hpp"
+#include "operations/review/rules.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -29,6 +30,9 @@ Json memories_of(Session& session, const std::string& project_id, std::span<cons
   Library& library = session.library();
   Json memories = Json::array();
   const auto project = ids.empty() ? std::nullopt : library.projects().with_id(project_id);
+  if (project && !may_read(session, "list_memories", project)) {
+    return memories;
+  }
   for (const std::string& id : ids.first(std::min(ids.size(), k_memories_of_a_call))) {
     for (const auto& owner : {project, std::optional<Project>()}) {
       const CollectionPtr collection = library.open(owner);
@@ -127,6 +131,7 @@ Operation activity_operation() {
           .description = "List the latest calls, their outcomes and the rules that decided them",
           .effect = Effect::read,
           .listing = Listing::command,
+          .follows = {"list_memories"},
           .parameters = {{.name = "limit", .type = Type::integer, .description = "Default 20", .least = 1},
                          {"all_projects", Type::flag, "The calls of every project"},
                          {"after", Type::integer, "Only calls after the one with this number"},
@@ -140,6 +145,7 @@ Operation usage_operation() {
           .description = "Count the calls of all projects by quarter of an hour, tool and client",
           .effect = Effect::read,
           .listing = Listing::command,
+          .follows = {"list_memories"},
           .parameters = {{"since", Parameter::Type::past_time, "A UTC date, or a span such as 30d"}},
           .execute = execute_usage,
           .render = render_as_json};

@@ -202,6 +202,7 @@ Operation audit_operation() {
           .description = "Find conflicts, duplicates, and stale or unused memories",
           .effect = Effect::read,
           .listing = Listing::command,
+          .follows = {"list_memories"},
           .parameters = {{.name = "scope",
                           .type = Parameter::Type::choice,
                           .description = "Default both",
@@ -221,6 +222,7 @@ Operation dismiss_operation() {
           .description = "Record that two memories are both true",
           .effect = Effect::change,
           .listing = Listing::command,
+          .follows = {"update_memory"},
           .parameters = {{"ids", Parameter::Type::list, "", Parameter::Need::required}},
           .execute = execute_dismiss,
           .render = render_dismiss};

@@ -5,6 +5,7 @@
 #include "operations/replies.hpp"
 #include "store/conversations/conversation_store.hpp"
 #include "store/history/tombstones.hpp"
+#include "store/sharing/outbox.hpp"
 #include "transfer/conversations/indexer.hpp"
 #include "transfer/data_folder.hpp"
 
@@ -15,13 +16,15 @@
 namespace lumen {
 namespace {
 
-// An id that was erased before is taken too, so that an erase which failed half way can be run again.
+// An id in the outbox is taken too, and one that was erased before, so that an erase which failed can be run again.
 std::string id_to_erase(Session& session, const std::string& typed) try {
   return session.locate(typed).memory.id;
 } catch (const Error& error) {
   const Path& data_dir = session.settings().data_dir;
-  if (error.code() != ErrorCode::not_found || !path_exists(Tombstones::file_in(data_dir)) ||
-      !Tombstones(data_dir).has_id(typed)) {
+  const bool is_known = error.code() == ErrorCode::not_found &&
+                        ((path_exists(Tombstones::file_in(data_dir)) && Tombstones(data_dir).has_id(typed)) ||
+                         (path_exists(Outbox::file_in(data_dir)) && !Outbox(data_dir).envelope_of(typed).empty()));
+  if (!is_known) {
     throw;
   }
   return typed;
@@ -41,10 +44,11 @@ Erasure erasure_from(Session& session, const Arguments& arguments) {
     erasure.ids.insert(id_to_erase(session, typed));
   }
   if (arguments.has("project") && !arguments.has("ids")) {
-    if (!session.target().project) {
+    const Target& target = session.target();
+    if (!target.project && (target.new_name.empty() || session.caller().remote)) {
       fail(ErrorCode::not_found, "{} has no memories", quote(arguments.text("project")));
     }
-    erasure.project = session.target().project->id;
+    erasure.project = target.project ? target.project->id : Outbox::stand_in_for(target.new_name);
   }
   return erasure;
 }

@@ -6,6 +6,7 @@
 #include "operations/anchors/anchors.hpp"
 #include "operations/history/entries.hpp"
 #include "operations/replies.hpp"
+#include "operations/review/rules.hpp"
 #include "project/anchors/citation.hpp"
 
 #include <nlohmann/json.hpp>
@@ -98,7 +99,7 @@ std::vector<CollectionPtr> stores_to_read(Session& session, const Arguments& arg
   std::vector<CollectionPtr> collections{session.library().open(std::nullopt)};
   for (const Project& project : session.library().projects().all()) {
     try {
-      collections.push_back(session.library().open(project));
+      collections.push_back(may_read(session, "get_memory", project) ? session.library().open(project) : nullptr);
     } catch (const Error& error) {
       // `projects` and `doctor` report a damaged store; it must not hide what happened in the others.
       if (error.code() != ErrorCode::damaged) {
@@ -227,6 +228,7 @@ Operation history_operation() {
       .description = "Show a memory's revisions with diffs, or the latest changes",
       .effect = Effect::read,
       .listing = Listing::command,
+      .follows = {"get_memory"},
       .parameters = {{"id", Type::text, "An id, or the start of one. Without it, the changes to all memories"},
                      {.name = "limit", .type = Type::integer, .description = "Default 20", .least = 1, .most = 10000},
                      {.name = "revision", .type = Type::integer, .description = "End at this one", .least = 1},
@@ -246,6 +248,7 @@ Operation restore_operation() {
       .description = "Bring back a trashed or superseded memory, or an earlier revision",
       .effect = Effect::change,
       .listing = Listing::command,
+      .follows = {"update_memory"},
       .parameters = {{.name = "id", .type = Type::text, .need = Parameter::Need::required},
                      {.name = "revision", .type = Type::integer, .description = "Take this one's values", .least = 1}},
       .execute = execute_restore,

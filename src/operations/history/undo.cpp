@@ -152,6 +152,7 @@ Operation undo_operation() {
           .effect = Effect::change,
           .listing = Listing::command,
           .is_repeatable = false,
+          .follows = {"update_memory", "forget"},
           .parameters = {{"change", Type::text, "A change's id, from 'lumen history'"},
                          {"run", Type::text, "The id of one run of an agent, or 'last'"},
                          {"client", Type::text, "A client's or token's name"},

@@ -72,7 +72,7 @@ std::vector<std::string> for_each_waiting(Session& session, Among among, std::st
   std::vector<std::string> unreadable;
   for (const std::optional<Project>& owner : owners) {
     try {
-      const CollectionPtr collection = library.open(owner);
+      const CollectionPtr collection = may_read(session, "list_memories", owner) ? library.open(owner) : nullptr;
       if (!collection) {
         continue;
       }

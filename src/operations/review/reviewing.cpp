@@ -133,6 +133,7 @@ Operation review_list_operation() {
           .description = "List the changes that wait for review, with their diffs",
           .effect = Effect::read,
           .listing = Listing::command,
+          .follows = {"list_memories"},
           .parameters = {one},
           .execute = execute_review_list,
           .render = render_review_list};

@@ -168,6 +168,12 @@ Ruling decide(std::string_view operation, Session& session) {
   return decide(operation_named(operation), session.caller(), session.library().settings(), session.target());
 }
 
+bool may_read(Session& session, std::string_view tool, const std::optional<Project>& project) {
+  return !session.caller().is_bound() ||
+         decide(operation_named(tool), session.caller(), session.library().settings(), {.project = project})
+                 .permission != Permission::block;
+}
+
 std::vector<const Operation*> tools_offered(const Caller& caller, const Settings& settings, const Target& target) {
   std::vector<const Operation*> tools;
   for (const Operation& operation : all_operations()) {
@@ -202,7 +208,7 @@ void refuse_if_blocked(const Ruling& ruling, std::string_view operation, const C
   case RuleSource::read_only:
     fail(ErrorCode::refused, "this connection is read-only, so nothing was changed");
   case RuleSource::command:
-    fail(ErrorCode::refused, "only the user may run {}", operation);
+    fail(ErrorCode::refused, "only the user may run {}{}", operation, caller.remote ? ", with an owner's token" : "");
   default:
     fail(ErrorCode::refused, "{} is blocked by {}", operation, ruling.origin());
   }

@@ -49,4 +49,7 @@ void check_permission(std::string_view key, Permission permission);
 // Checks every permission of the config, and names the file.
 void check_permissions(const Settings& settings);
 
+// For an operation that looks into other projects than its own: whether their rules let the caller use that tool.
+bool may_read(Session& session, std::string_view tool, const std::optional<Project>& project);
+
 } // namespace lumen

@@ -1,5 +1,6 @@
 #include "store/review/proposals.hpp"
 
+#include "base/arguments_json.hpp"
 #include "base/format.hpp"
 #include "base/ids.hpp"
 
@@ -8,37 +9,7 @@
 namespace lumen {
 namespace {
 
-// A time is an object, so that it can be told from a number.
-Json json_of(const Arguments& arguments) {
-  Json object = Json::object();
-  for (const auto& [name, value] : arguments.values()) {
-    object[name] = std::visit(
-        []<typename Type>(const Type& held) -> Json {
-          if constexpr (std::is_same_v<Type, Time>) {
-            return {{"time", to_milliseconds(held)}};
-          } else {
-            return held;
-          }
-        },
-        value);
-  }
-  return object;
-}
-
-Arguments arguments_from(const Json& object) {
-  Arguments arguments;
-  for (const auto& [name, value] : object.items()) {
-    using Value = Arguments::Value;
-    arguments.set(name, value.is_string()    ? Value(value.get<std::string>())
-                        : value.is_array()   ? Value(value.get<std::vector<std::string>>())
-                        : value.is_boolean() ? Value(value.get<bool>())
-                        : value.is_number()  ? Value(value.get<double>())
-                                             : Value(from_milliseconds(value.at("time").get<int64_t>())));
-  }
-  return arguments;
-}
-
-Json json_of(std::span<const ProposedChange> changes) {
+Json json_of_changes(std::span<const ProposedChange> changes) {
   Json list = Json::array();
   for (const ProposedChange& change : changes) {
     list.push_back({{"action", change.action},
@@ -78,7 +49,7 @@ std::string Proposals::add(const Proposal& proposal) {
   const Author& author = proposal.author;
   m_database.run("INSERT INTO proposals VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", proposal.id, fingerprint,
                  proposal.proposed_at, proposal.operation, proposal.project, proposal.folder, author.client,
-                 author.door, author.branch, author.commit, author.run, dump_json(json_of(proposal.changes)),
+                 author.door, author.branch, author.commit, author.run, dump_json(json_of_changes(proposal.changes)),
                  arguments);
   return proposal.id;
 }

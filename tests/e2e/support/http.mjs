@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
-import { BINARY } from './world.mjs';
+import { BINARY, WORDS_ONLY, World } from './world.mjs';
 
 export const OWNER = 'owner-token-for-the-tests';
 
@@ -102,4 +102,38 @@ export function makeCertificate(world, name = 'server', names = 'DNS:localhost,I
     stdio: 'pipe',
   });
   return { cert, key };
+}
+
+/** A command that runs the rest beside a server on port 4318: for a client that has a network of its own. */
+export const besideServer = [
+  'sh',
+  '-ec',
+  `log=$(mktemp -p "$HOME")
+  env -u LUMEN_TOKEN "$0" serve-http >"$log" & server=$!
+  until grep -q Listening "$log"; do kill -0 $server; sleep 0.02; done
+  trap 'kill $server' EXIT
+  "$@"`,
+  BINARY,
+];
+
+export const REMOTE = 'git@example.com:acme/shop.git';
+
+/** Runs `lumen connect`, and returns what it prints. */
+export const connect = (world, server, LUMEN_TOKEN, ...args) =>
+  world.ok(['connect', server.url, ...args], { env: { LUMEN_TOKEN } });
+
+/**
+ * A `server` in the world `host`, and a function that makes another `machine`: a world whose project is a clone of
+ * REMOTE, connected with a token of its own.
+ */
+export async function sharing(t) {
+  const host = new World(t, WORDS_ONLY);
+  const server = await HttpServer.start(host);
+  const machine = (name, { folder = 'shop', flags = [], connects = true } = {}) => {
+    const world = new World(t, WORDS_ONLY);
+    world.project = world.repo(folder, REMOTE);
+    if (connects) connect(world, server, addToken(host, name, ...flags));
+    return world;
+  };
+  return { host, server, machine };
 }

@@ -1,0 +1,7 @@
+#include "base/name_lookup.hpp"
+
+namespace lumen {
+
+void prepare_name_lookup() {}
+
+} // namespace lumen

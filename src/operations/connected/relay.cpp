@@ -1,0 +1,196 @@
+#include "operations/connected/relay.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "operations/connected/envelope.hpp"
+#include "operations/review/guard.hpp"
+#include "operations/review/rules.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace lumen {
+namespace {
+
+// For this long after a failure, hooks do not keep the user waiting for the same server.
+constexpr std::chrono::seconds k_hooks_rest(30);
+
+std::string failure_key(const Route& route) {
+  return "failed " + route.connection.url;
+}
+
+} // namespace
+
+Arguments addressed(Arguments arguments, const Route& route) {
+  if (route.is_only_named || arguments.has("project")) {
+    arguments.set("project", route.target.name());
+  }
+  return arguments;
+}
+
+void Relay::read_connections() {
+  m_outbox.reset();
+  m_connections = m_transport ? Connections(m_library.settings().config_file) : Connections();
+}
+
+std::optional<Route> Relay::route(std::string_view named, const Caller& caller) {
+  if (m_connections.entries().empty() || caller.remote) {
+    return std::nullopt;
+  }
+  const auto resolve = [&](std::string_view name, const Caller& who) {
+    return resolve_target(name, who, m_library.projects(), m_library.environment());
+  };
+  try {
+    Target target = resolve(named, caller);
+    const Connection* connection = m_connections.find(target);
+    return connection != nullptr ? std::optional(Route{*connection, std::move(target)}) : std::nullopt;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::not_found) {
+      throw;
+    }
+  }
+  Caller unpinned = caller;
+  unpinned.pinned_project.clear();
+  const Target here = resolve("", unpinned);
+  Target target{.new_name = std::string(trim(trim(named).empty() ? caller.pinned_project : named)),
+                .elsewhere = here.workspace,
+                .callers_project = here.project};
+  const bool asks_callers_server = m_connections.own_entry(target) == nullptr && m_connections.find(here) != nullptr;
+  const Connection* connection = m_connections.find(asks_callers_server ? here : target);
+  return connection != nullptr ? std::optional(Route{*connection, std::move(target), true}) : std::nullopt;
+}
+
+Outbox& Relay::outbox_for_writing() {
+  if (!m_outbox || m_outbox->database().is_stale()) {
+    m_outbox.reset();
+    create_private_folders(m_library.settings().data_dir);
+    m_outbox.emplace(m_library.settings().data_dir);
+  }
+  return *m_outbox;
+}
+
+// Null where it cannot be had, which must not keep anybody from the server.
+Outbox* Relay::outbox() try { return &outbox_for_writing(); } catch (const Error& error) {
+  if (error.code() != ErrorCode::system) {
+    throw;
+  }
+  return nullptr;
+}
+
+// Git walks the whole history for it, so it is kept.
+std::string Relay::root_commit_of(const Target& target) {
+  const auto& workspace = target.workspace;
+  if ((target.project && !target.project->root_commit.empty()) || !workspace || !workspace->repository) {
+    return target.project ? target.project->root_commit : "";
+  }
+  const std::string key = formatted("root {} {}", workspace->identity, to_utf8(workspace->main_root));
+  Outbox* facts = outbox();
+  std::string root = facts != nullptr ? facts->fact(key) : "";
+  root = root.empty() ? find_root_commit(*workspace->repository, m_library.environment()) : root;
+  if (facts != nullptr) {
+    facts->keep_fact(key, root);
+  }
+  return root;
+}
+
+Checkout Relay::checkout_of(const Target& target) {
+  const auto& workspace = target.workspace;
+  const GitHead head = workspace && workspace->repository ? read_head(*workspace->repository) : GitHead{};
+  return {.name = target.name(),
+          .remote = remote_of(target),
+          .root_commit = root_commit_of(target),
+          .subfolder = workspace ? workspace->subfolder : "",
+          .branch = head.branch,
+          .commit = head.commit,
+          .allows_global = may_write_global(target.project, workspace) &&
+                           (!target.elsewhere || may_write_global(target.callers_project, target.elsewhere))};
+}
+
+Caller Relay::sender_for(const Route& route, const Operation& operation, const Caller& caller) {
+  const Target& target = route.target;
+  Caller sender{.door = caller.door, .remote = Remote{.run = m_run}};
+  if (route.is_only_named && target.elsewhere) {
+    sender.remote->checkout = checkout_of({target.callers_project, target.elsewhere});
+  } else if (target.workspace || (target.project && !target.project->values_of(AliasKind::folder).empty())) {
+    sender.remote->checkout = checkout_of(target);
+  } else if (!route.is_only_named) {
+    sender.default_project = target.name();
+  }
+  if (operation.effect == Effect::read || !caller.is_bound()) {
+    return sender;
+  }
+  for (const Operation& tool : all_operations()) {
+    if (tool.listing == Listing::command || tool.effect == Effect::read) {
+      continue;
+    }
+    const Ruling ruling = decide(tool, caller, m_library.settings(), target);
+    if (ruling.permission != Permission::allow && ruling.source != Ruling::Source::usual) {
+      (ruling.permission == Permission::ask ? sender.remote->asked_tools : sender.remote->blocked_tools)
+          .emplace_back(tool.name);
+    }
+  }
+  return sender;
+}
+
+Json Relay::send(Trip& trip, const Operation& operation, Arguments arguments) {
+  Outbox* facts = outbox();
+  const std::string key = failure_key(trip.route);
+  const bool is_hook = trip.sender.door == Door::hook;
+  const auto failed_at = facts != nullptr ? parse_time(facts->fact(key)) : std::nullopt;
+  if (is_hook && failed_at && std::chrono::abs(trip.local.now() - *failed_at) < k_hooks_rest) {
+    throw Unreachable(formatted("the shared memory at {} failed a moment ago", trip.route.connection.url));
+  }
+  Json envelope = make_envelope(operation, addressed(std::move(arguments), trip.route), trip.sender);
+  expect_own_version(envelope);
+  try {
+    // What is about to be erased must not be shared first.
+    if (facts != nullptr && operation.name != "erase") {
+      send_letters(trip);
+    }
+    Json result =
+        m_transport->deliver(trip.route.connection, dump_json(envelope), is_hook ? Haste::hook : Haste::usual);
+    if (failed_at) {
+      facts->keep_fact(key, "");
+    }
+    return result;
+  } catch (const Unreachable&) {
+    if (facts != nullptr) {
+      facts->keep_fact(key, format_time(trip.local.now()));
+    }
+    throw;
+  }
+}
+
+Json Relay::call(const Route& route, const Operation& operation, Arguments& arguments, const Caller& caller, Time now) {
+  Session local(m_library, caller, route.target, now, m_run);
+  // This machine's rules hold as well as the server's. What they block is refused here, in the usual words.
+  if (decide(operation, caller, m_library.settings(), route.target).permission == Permission::block) {
+    return execute_guarded(operation, local, arguments);
+  }
+  Trip trip{route, local, sender_for(route, operation, caller)};
+  const auto ask = [&](std::string_view name, const Json& question) {
+    const Operation& asked = operation_named(name);
+    return send(trip, asked, read_arguments(asked.parameters, question, now, Misspelt::refuse));
+  };
+  const Site site{route.target, caller, m_library, now, ask};
+  if (operation.prepare != nullptr) {
+    operation.prepare(site, arguments);
+  }
+  Json result = operation.name == "erase" ? erase_here_and_there(trip, operation, arguments)
+                                          : send_or_queue(trip, operation, arguments);
+  result["server"] = route.connection.url;
+  if (!trip.sent_late.is_null()) {
+    result["outbox"] = trip.sent_late;
+    m_transport->tell(trim(describe_outbox(trip.sent_late)));
+  }
+  // The server knows neither of these.
+  if (operation.name == "status" && route.target.workspace) {
+    result["folder"] = to_utf8(route.target.workspace->root);
+    result["allow_global"] = trip.sender.remote->checkout.value_or(Checkout()).allows_global;
+  }
+  if (operation.check != nullptr && is_operations_own(result) && !result.contains("queued")) {
+    operation.check(site, arguments, result);
+  }
+  return result;
+}
+
+} // namespace lumen

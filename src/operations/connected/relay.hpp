@@ -1,0 +1,76 @@
+#pragma once
+
+#include "memory/session.hpp"
+#include "operations/connected/transport.hpp"
+#include "operations/operation.hpp"
+#include "store/sharing/outbox.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace lumen {
+
+// A call's project, and the server that has it.
+struct Route {
+  Connection connection;
+  Target target;
+  bool is_only_named = false; // By a name that this machine does not know. The server may.
+};
+
+// With the project's name in place of the folder or id that means something only on this machine.
+Arguments addressed(Arguments arguments, const Route& route);
+
+// The connected client: it runs an operation's steps on this machine, and has a server execute it. For one thread at a
+// time.
+class Relay {
+public:
+  Relay(Library& library, std::string run) : m_library(library), m_run(std::move(run)) {}
+
+  // Without one, every project is on this machine.
+  void use(std::shared_ptr<Transport> transport) { m_transport = std::move(transport); }
+
+  // Call when the library has new settings.
+  void read_connections();
+
+  // Absent where the call is for this machine's own stores.
+  std::optional<Route> route(std::string_view named, const Caller& caller);
+
+  // The result also has the `server`. While that cannot be reached `remember` is queued, and all else throws.
+  Json call(const Route& route, const Operation& operation, Arguments& arguments, const Caller& caller, Time now);
+
+private:
+  // One call on its way.
+  struct Trip {
+    const Route& route;
+    Session& local;
+    Caller sender; // The caller as the server is told of it.
+    Json sent_late;
+  };
+
+  Outbox* outbox();
+  Outbox& outbox_for_writing();
+  std::string root_commit_of(const Target& target);
+  Checkout checkout_of(const Target& target);
+  Caller sender_for(const Route& route, const Operation& operation, const Caller& caller);
+  Json send(Trip& trip, const Operation& operation, Arguments arguments);
+  Json send_or_queue(Trip& trip, const Operation& operation, Arguments arguments);
+  void send_letters(Trip& trip);
+  Json queue(Trip& trip, const Operation& operation, Arguments arguments, std::string_view cause);
+  Json erase_here_and_there(Trip& trip, const Operation& operation, const Arguments& arguments);
+
+  Library& m_library;
+  std::string m_run;
+  std::shared_ptr<Transport> m_transport;
+  Connections m_connections;
+  std::optional<Outbox> m_outbox;
+};
+
+// The reply for a `remember` that was queued.
+std::string render_queued(const Json& result);
+
+// Lines, each after a newline, on what was sent from the outbox and what was refused.
+std::string describe_outbox(const Json& outbox);
+
+// What a reply adds about the server and the outbox: nothing, or lines that each start with a newline.
+std::string render_delivery(const Json& result, const Caller& caller);
+
+} // namespace lumen

@@ -1,0 +1,195 @@
+// `lumen connect`: machines with homes of their own share one server.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { addToken, connect, HttpServer, makeCertificate, OWNER, REMOTE, sharing } from './support/http.mjs';
+import { hitsOf, idOf, WORDS_ONLY, World } from './support/world.mjs';
+
+test('two machines with different homes and clone paths share one project', async (t) => {
+  const { host, server, machine } = await sharing(t);
+  const [desk, laptop] = [machine('desk'), machine('laptop', { folder: 'src/work/storefront' })];
+  const agent = await laptop.serve({ cwd: laptop.folder('src/work/storefront/billing') });
+  const saved = desk.run(['remember', 'Uploads are limited to 10 MB']);
+  assert.equal(saved.stderr, `Using the shared memory at ${server.url}\n`);
+  const first = idOf(saved.stdout);
+
+  const reply = await agent.call('remember', { content: 'Uploads are limited to 50 MB' });
+  assert.ok(reply.includes(`conflict [${first}]`));
+  const second = idOf(reply);
+  await agent.call('supersede_memory', { old_id: first, new_id: second });
+  assert.deepEqual(desk.listed(), [second]);
+  assert.ok((await agent.call('lumen_activate')).includes(`the shared memory at ${server.url}`));
+  assert.deepEqual(hitsOf(desk.ok(['hook', 'session-start'], { input: '{}' })), [second]);
+  const { folder, history } = desk.memory(second);
+  assert.deepEqual([folder, history[0].client, history[0].door], ['billing', 'token/laptop', 'mcp']);
+  assert.equal(history[0].commit, laptop.git(laptop.project, 'rev-parse', 'HEAD'));
+
+  desk.ok(['edit', second], { env: { EDITOR: "sed -i 's/50 MB/60 MB/'" } });
+  assert.match(await agent.call('get_memory', { ids: [second] }), /60 MB/);
+  assert.match(desk.ok(['history', second]), /token\/desk/);
+  assert.match(desk.ok(['status']), new RegExp(`Project  shop: 1 memory.*Server   ${server.url}`, 's'));
+  assert.match(desk.ok(['doctor']), new RegExp(`^ok +all projects: on ${server.url}, with token desk`, 'm'));
+  assert.equal(desk.json(['projects']).server, server.url);
+  assert.deepEqual(
+    host.json(['projects']).projects.map(({ name, remotes, folders }) => [name, remotes, folders]),
+    [['shop', ['example.com/acme/shop'], []]],
+  );
+  assert.equal(fs.statSync(desk.path('.config/lumen/connections.json')).mode & 0o777, 0o600);
+  assert.equal(spawnSync('grep', ['-rq', 'Uploads are', desk.home, laptop.home]).status, 1);
+
+  // An agent that is running follows, both ways.
+  laptop.ok(['connect', '--off']);
+  assert.deepEqual(hitsOf(await agent.call('list_memories')), []);
+  connect(laptop, server, OWNER);
+  assert.deepEqual(hitsOf(await agent.call('list_memories')), [second]);
+});
+
+test('repositories of one name stay apart, and one that gains a remote stays itself', async (t) => {
+  const { host, machine } = await sharing(t);
+  const desk = machine('desk');
+  const folders = [
+    desk.repo('a/api', 'git@example.com:a/api'),
+    desk.repo('b/api', 'git@example.com:b/api'),
+    desk.repo('c/api'),
+  ];
+  const ids = folders.map((cwd) => desk.save(`The api in ${cwd}`, [], { cwd }));
+  desk.git('c/api', 'remote', 'add', 'origin', 'https://example.com/c/api.git');
+  for (const [at, cwd] of folders.entries()) assert.deepEqual(desk.listed([], { cwd }), [ids[at]]);
+  assert.equal(host.json(['projects']).projects.length, 3);
+  assert.deepEqual(desk.listed(['--project', 'example.com/b/api']), [ids[1]]);
+  assert.match(desk.fails(1, ['list', '--project', 'api']), /3 projects are named 'api'/);
+
+  const agent = await desk.serve();
+  assert.match(await agent.refused('remember', { content: 'A slip', project: 'apii' }), /did you mean 'api'/);
+  const chat = await desk.serve({ cwd: desk.home, args: ['--default-project', 'personal'] });
+  const personal = await chat.save('Prefers tea');
+  const pinned = await machine('laptop').serve({ args: ['--project', 'personal'], capabilities: { roots: {} } });
+  assert.deepEqual(hitsOf(await pinned.call('list_memories')), [personal]);
+});
+
+test('each project may have its own server, or none', async (t) => {
+  const { server, machine } = await sharing(t);
+  const other = await HttpServer.start(new World(t, WORDS_ONLY));
+  const desk = machine('desk');
+  const [work, diary] = [desk.repo('work'), desk.repo('diary')];
+  connect(desk, other, OWNER, '--project', work);
+  desk.ok(['connect', '--off', '--project', diary]);
+  const serverOf = (cwd) => desk.json(['remember', 'A note'], { cwd }).server;
+  assert.deepEqual([desk.project, work, diary].map(serverOf), [server.url, other.url, undefined]);
+  assert.match(desk.ok(['connect']), /^all projects: on .*\nproject work: on .*\nproject diary: on this machine$/m);
+  assert.equal(desk.json(['list', '--project', 'work']).server, other.url);
+  desk.ok(['connect', '--off']);
+  assert.deepEqual([desk.project, work].map(serverOf), [undefined, undefined]);
+});
+
+test("scans and anchors use the client's files", async (t) => {
+  const { machine } = await sharing(t);
+  const [desk, laptop] = [machine('desk'), machine('laptop')];
+  desk.write('shop/package.json', '{"name": "shop", "scripts": {"test": "vitest run"}}');
+  assert.match(desk.ok(['init']), /vitest/);
+  assert.match(laptop.ok(['recall', 'vitest']), /vitest run/);
+  desk.write('shop/limits.js', 'export const maxUpload = 10;\n');
+  laptop.write('shop/limits.js', 'export const maxUpload = 50;\n');
+  desk.save('The upload ceiling is ten', ['--file', 'limits.js:1']);
+  assert.doesNotMatch(desk.ok(['recall', 'upload ceiling']), /changed/);
+  assert.match(laptop.ok(['recall', 'upload ceiling']), /changed/);
+});
+
+test("a token's limits and both machines' rules hold", async (t) => {
+  const { host, server, machine } = await sharing(t);
+  const desk = machine('desk', { flags: ['--global'] });
+  const id = desk.save('We deploy on Fridays');
+  assert.match(desk.fails(1, ['remember', 'Tabs', '--global']), /lumen init --allow-global/);
+  desk.ok(['init', '--allow-global']);
+  desk.save('Tabs, everywhere', ['--global']);
+  assert.match(desk.fails(1, ['erase', id, '--force']), /owner/);
+
+  const viewer = machine('viewer', { flags: ['--read-only', '--project', 'example.com/acme/shop'] });
+  const reader = await viewer.serve();
+  assert.ok((await reader.request('tools/list')).result.tools.every((tool) => tool.annotations.readOnlyHint));
+  assert.deepEqual(viewer.listed(), [id]);
+  assert.match(viewer.fails(1, ['forget', id]), /read-only/);
+  assert.match(viewer.fails(1, ['list'], { cwd: viewer.repo('other') }), /this token has no project 'other'/);
+
+  // A limited token cannot draw the clones of another repository into its project.
+  const guest = machine('guest', { flags: ['--project', 'web'] });
+  guest.save('Bait', [], { cwd: guest.repo('web', 'git@example.com:acme/payroll') });
+  assert.deepEqual(
+    desk.listed(['--scope', 'project'], { cwd: desk.repo('payroll', 'git@example.com:acme/payroll') }),
+    [],
+  );
+
+  desk.write('shop/.lumen.json', JSON.stringify({ permissions: { remember: 'ask', forget: 'block' } }));
+  const agent = await desk.serve();
+  assert.match(await agent.refused('forget', { id }), /blocked by .*\.lumen\.json/);
+  const [proposal] = (await agent.call('remember', { content: 'We never deploy' })).match(/q_[0-9a-z]{12}/);
+  assert.ok(desk.ok(['review', 'list']).includes(proposal));
+  assert.match(desk.fails(1, ['review', 'approve', proposal]), /owner/);
+  connect(desk, server, OWNER);
+  desk.ok(['review', 'approve', proposal]);
+  assert.equal(host.listed(['--project', 'example.com/acme/shop', '--scope', 'project']).length, 2);
+
+  host.ok(['token', 'revoke', 'viewer']);
+  assert.match(await reader.refused('recall', { query: 'deploy' }), /does not accept this token/);
+});
+
+test('a connection is checked before it is kept', async (t) => {
+  const { server } = await sharing(t);
+  const desk = new World(t, WORDS_ONLY);
+  const attempt = (status, url, LUMEN_TOKEN = OWNER) => desk.fails(status, ['connect', url], { env: { LUMEN_TOKEN } });
+  assert.match(attempt(1, server.url, 'wrong'), /does not accept this token/);
+  assert.match(attempt(2, server.url, ''), /LUMEN_TOKEN/);
+  assert.match(attempt(1, `${server.url}/elsewhere`), /no Lumen server \(HTTP 404\)/);
+  for (const url of ['ftp://localhost', 'http://me:hunter2@localhost', 'localhost:99999', 'http://']) {
+    assert.match(attempt(1, url), /^lumen: a server's address looks like [^2]*$/);
+  }
+  assert.match(desk.ok(['connect']), /^All projects use this machine's memory/);
+  const typed = desk.json(['connect', `LocalHost:${server.port}/mcp/`, '--token-file', '-'], { input: `${OWNER}\r\n` });
+  assert.equal(typed.server, `http://localhost:${server.port}`);
+
+  desk.write('.config/lumen/connections.json', `[{"token": "${OWNER}`);
+  assert.match(desk.fails(1, ['remember', 'Not for this disk']), /connections\.json cannot be read; delete it/);
+});
+
+test('over https, the certificate must be trusted and be for that name', async (t) => {
+  const [host, desk] = [new World(t, WORDS_ONLY), new World(t, WORDS_ONLY)];
+  const own = makeCertificate(host);
+  const foreign = makeCertificate(host, 'foreign', 'DNS:other.example');
+  const serve = ({ cert, key }) => HttpServer.start(host, { args: ['--tls-cert', cert, '--tls-key', key] });
+  const [server, misnamed] = [await serve(own), await serve(foreign)];
+  for (const name of ['localhost', '127.0.0.1']) {
+    const attempt = ({ port }, ...args) => desk.run(['connect', `https://${name}:${port}`, '--token', OWNER, ...args]);
+    for (const refused of [
+      attempt(server),
+      attempt(server, '--ca', foreign.cert),
+      attempt(misnamed, '--ca', foreign.cert),
+    ]) {
+      assert.match(refused.stderr, /certificate is not trusted/, name);
+    }
+    const accepted = attempt(server, '--ca', own.cert);
+    assert.equal(accepted.status, 0, accepted.stderr);
+    // An answer may come before the client has begun to wait for it.
+    for (let round = 0; round < 10; round++) assert.match(desk.ok(['remember', `Sent to ${name} ${round}`]), /^Saved/);
+  }
+});
+
+test('the relay checks what it is sent as any other door does', async (t) => {
+  const { host, server } = await sharing(t);
+  const token = addToken(host, 'member');
+  const call = { operation: 'recall', door: 'cli', default_project: 'shop', arguments: { query: 'x' } };
+  for (const [change, status] of [
+    [{}, 200],
+    [{ version: '99.0.0' }, 403],
+    [{ operation: 'nothing' }, 404],
+    [{ operation: 'erase', arguments: { matching: 'x', force: true } }, 403],
+    [{ arguments: { query: 'x', limit: -1 } }, 400],
+    [{ arguments: { query: { nested: true } } }, 400],
+    [{ operation: 'remember', arguments: { content: 'x', chosen_id: '../x' } }, 400],
+    [{ checkout: { name: '', remote: REMOTE } }, 400],
+    [{ asked_tools: 7 }, 400],
+  ]) {
+    const answer = await server.post('/v1/relay', { ...call, ...change }, { token });
+    assert.equal(answer.status, status, answer.text);
+  }
+});
