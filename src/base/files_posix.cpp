@@ -60,6 +60,12 @@ void rename_durably(const Path& from, const Path& to) {
   sync_folder(to.parent_path());
 }
 
+void sync_file(const Path& path) {
+  if (const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC)); !file.is_open() || fsync(file.get()) != 0) {
+    fail_with_errno("write", to_utf8(path));
+  }
+}
+
 void allow_many_open_files() {
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {

@@ -60,6 +60,14 @@ void rename_durably(const Path& from, const Path& to) {
   }
 }
 
+void sync_file(const Path& path) {
+  const Handle file(CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr));
+  if (FlushFileBuffers(file.get()) == 0) {
+    const DWORD cause = GetLastError();
+    fail_with_code(cause, "write", to_utf8(path));
+  }
+}
+
 // SQLite uses handles, of which a process may have millions.
 void allow_many_open_files() {}
 

@@ -106,13 +106,16 @@ std::string read_all(const ByteSource& source, size_t limit, std::string_view na
   return text;
 }
 
-std::string decode_text(std::string_view bytes, size_t limit, std::string_view name) {
-  const auto from_memory = [&bytes](std::span<char> buffer) {
+ByteSource from_memory(std::string_view bytes) {
+  return [bytes](std::span<char> buffer) mutable {
     const size_t size = bytes.copy(buffer.data(), buffer.size());
     bytes.remove_prefix(size);
     return size;
   };
-  return read_all(decoded(from_memory), limit, name);
+}
+
+std::string decode_text(std::string_view bytes, size_t limit, std::string_view name) {
+  return read_all(decoded(from_memory(bytes)), limit, name);
 }
 
 std::optional<std::string> read_text_file(const Path& path, size_t limit) {

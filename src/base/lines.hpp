@@ -15,6 +15,9 @@ using ByteSource = std::function<size_t(std::span<char>)>;
 // Throws if the file cannot be opened.
 ByteSource open_file(const Path& path, int64_t offset = 0);
 
+// The bytes must outlive it.
+ByteSource from_memory(std::string_view bytes);
+
 // The source's text as UTF-8 without a byte order mark, also where the mark says that it is UTF-16.
 ByteSource decoded(ByteSource source);
 

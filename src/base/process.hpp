@@ -20,6 +20,9 @@ struct ProcessResult {
 ProcessResult run_process(std::span<const std::string> command, const Environment& environment, std::string_view input,
                           std::chrono::milliseconds limit);
 
+// Starts a program that shares no stream with this process, and goes on when that ends.
+void start_detached(std::span<const std::string> command, const Environment& environment);
+
 // Runs a command line such as $EDITOR's through the shell, on this terminal, with `file` as its last argument.
 // The path is never parsed by the shell. Returns whether the command succeeded.
 bool run_on_file(const std::string& command_line, const Path& file, const Environment& environment);

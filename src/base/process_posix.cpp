@@ -136,6 +136,13 @@ ProcessResult run_process(std::span<const std::string> command, const Environmen
   return result;
 }
 
+// Through a shell that ends at once, so that nobody has to wait for the child.
+void start_detached(std::span<const std::string> command, const Environment& environment) {
+  std::vector<std::string> through_shell{"/bin/sh", "-c", R"("$0" "$@" </dev/null >/dev/null 2>&1 &)"};
+  through_shell.append_range(command);
+  run_process(through_shell, environment, "", std::chrono::seconds(5));
+}
+
 bool run_on_file(const std::string& command_line, const Path& file, const Environment& environment) {
   const std::array<std::string, 5> command{"/bin/sh", "-c", command_line + " \"$1\"", "sh", to_utf8(file)};
   return wait_for(spawn(command, environment, {}), std::nullopt) == 0;

@@ -163,6 +163,14 @@ ProcessResult run_process(std::span<const std::string> command, const Environmen
   return {status, output.get(), errors.get()};
 }
 
+void start_detached(std::span<const std::string> command, const Environment& environment) {
+  const Pipe in;
+  const Pipe out;
+  const Pipe err;
+  std::array streams{in.read_end.get(), out.write_end.get(), err.write_end.get()};
+  const Handle child(spawn(command_line_of(command, environment), environment, streams, nullptr));
+}
+
 // cmd.exe expands a variable once, and a path holds no quote.
 bool run_on_file(const std::string& command_line, const Path& file, const Environment& environment) {
   Environment with_file = environment;

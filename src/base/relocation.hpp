@@ -8,6 +8,9 @@ namespace lumen {
 // Within one file system. The new name survives a power cut.
 void rename_durably(const Path& from, const Path& to);
 
+// Waits until its bytes are on disk.
+void sync_file(const Path& path);
+
 // Raises this process's limit, which starts at 256 on macOS.
 void allow_many_open_files();
 

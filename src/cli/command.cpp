@@ -39,7 +39,7 @@ std::vector<Command> all_commands() {
                                     {hook_command()},
                                     store_commands(),
                                     sharing_commands(),
-                                    {import_command()}}) {
+                                    transfer_commands()}) {
     std::ranges::move(part, std::back_inserter(commands));
   }
   return commands;

@@ -56,7 +56,7 @@ Command doctor_command();
 Command init_command();
 std::vector<Command> install_commands();
 Command hook_command();
-Command import_command();
+std::vector<Command> transfer_commands();
 std::vector<Command> sharing_commands();
 Command audit_command();
 

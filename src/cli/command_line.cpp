@@ -14,7 +14,7 @@ namespace {
 using Type = Parameter::Type;
 
 std::string flag_of(std::string_view name) {
-  return "--" + replace_all(name, "_", "-");
+  return (name.size() == 1 ? "-" : "--") + replace_all(name, "_", "-");
 }
 
 // For parameters that have no description, since a model needs none and the tool list is kept short.

@@ -6,6 +6,7 @@
 #include "install/launch.hpp"
 #include "operations/operation.hpp"
 #include "project/workspace.hpp"
+#include "transfer/sources/source.hpp"
 
 #include <algorithm>
 
@@ -158,6 +159,9 @@ int configure(const Invocation& invocation, InstallAction action) {
     result.notes.emplace_back(request.command[0] == "lumen"
                                   ? "These files can be shared: they run 'lumen' from the PATH."
                                   : "These files name paths on this machine, so do not commit them as they are.");
+  }
+  if (action == InstallAction::install && !usual_sources(environment).empty()) {
+    result.notes.emplace_back("Another tool keeps memories on this machine. 'lumen import' shows them, and asks.");
   }
   print_result(result, request, invocation);
   return result.has_failure() ? 1 : 0;

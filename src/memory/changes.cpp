@@ -124,6 +124,9 @@ Memory edited(Session& session, const Memory& before, const Arguments& fields) {
 }
 
 void require_active(const Memory& memory) {
+  if (memory.state == State::superseded && memory.superseded_by.empty()) {
+    fail(ErrorCode::refused, "{} was imported as superseded; 'lumen restore' makes it current", memory.id);
+  }
   if (memory.state == State::superseded) {
     fail(ErrorCode::refused, "{} was superseded by {}; use that one", memory.id, memory.superseded_by);
   }

@@ -17,6 +17,7 @@ struct Collection {
   std::optional<Project> project;
   Store store;
   Index index;
+  bool has_changed = false; // By this process, since it last looked whether a backup is due.
 };
 
 using CollectionPtr = std::shared_ptr<Collection>;

@@ -84,6 +84,7 @@ void Upkeep::call_ends(const Session& session, std::string_view operation, std::
     Access& access = m_accesses[project][row];
     access = {access.count + 1, session.now()};
   }
+  m_backups.note_changed_stores();
   if (m_calls.size() < k_most_held_calls) {
     m_calls.push_back(call_record(session, operation, outcome));
   }
@@ -129,6 +130,7 @@ bool Upkeep::wait_until_idle(std::unique_lock<std::mutex>& lock) {
   while (!m_is_stopping) {
     if (m_flush_due && steady_clock::now() >= *m_flush_due) {
       flush();
+      m_backups.start();
     }
     const Instant idle = m_last_call.load() + k_idle_after;
     if (steady_clock::now() >= idle) {

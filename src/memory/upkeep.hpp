@@ -1,5 +1,6 @@
 #pragma once
 
+#include "memory/daily_backups.hpp"
 #include "memory/session.hpp"
 
 #include <atomic>
@@ -13,11 +14,12 @@ namespace lumen {
 // Puts a job that is no operation, such as an import, into the activity log. Best effort.
 void log_job(Session& session, std::string_view operation, std::string_view outcome);
 
-// The work that no reply waits for: access counts, the activity log, and pending vectors. All of it is best effort.
+// The work that no reply waits for: access counts, the activity log, backups and pending vectors. All of it is best
+// effort.
 class Upkeep {
 public:
   // `mutex` guards the library and this object.
-  Upkeep(Library& library, std::mutex& mutex) : m_library(library), m_mutex(mutex) {}
+  Upkeep(Library& library, std::mutex& mutex) : m_library(library), m_mutex(mutex), m_backups(library) {}
   Upkeep(const Upkeep&) = delete;
   Upkeep& operator=(const Upkeep&) = delete;
 
@@ -48,6 +50,7 @@ private:
 
   Library& m_library;
   std::mutex& m_mutex;
+  DailyBackups m_backups;
   std::map<std::string, std::unordered_map<Row, Access>> m_accesses; // By project id, as in Session.
   std::vector<CallRecord> m_calls;
   std::optional<Instant> m_flush_due;

@@ -4,6 +4,8 @@
 #include "memory/documents/documents.hpp"
 #include "memory/fields.hpp"
 #include "memory/gate.hpp"
+#include "memory/history/checked_history.hpp"
+#include "store/history/change_log.hpp"
 
 #include <thread>
 
@@ -74,9 +76,30 @@ Memory Writer::adopt(Memory memory, std::span<const Revision> history, const Pas
   return adopted;
 }
 
+Memory Writer::bring(const Memory* before, const CheckedHistory& history) {
+  Memory after = history.latest().memory;
+  after.row = before != nullptr ? before->row : 0;
+  if (history.latest().change_set.empty()) {
+    return save(before, std::move(after), {});
+  }
+  place(before, after, {});
+  for (Revision revision : history.revisions().subspan(before != nullptr ? static_cast<size_t>(before->revision) : 0)) {
+    revision.memory.row = after.row;
+    store().add_revision(revision, ++m_head.seq);
+    note_arrival(store(), m_head.seq, {m_stamp.change_set, now(), m_stamp.author});
+  }
+  return after;
+}
+
 Memory Writer::save(const Memory* before, Memory after, const PassageVectors& vectors) {
   ++after.revision;
   after.author = m_stamp.author;
+  place(before, after, vectors);
+  store().add_revision({after, m_stamp.change_set, now()}, ++m_head.seq);
+  return after;
+}
+
+void Writer::place(const Memory* before, Memory& after, const PassageVectors& vectors) {
   // Files and branches are those of one project.
   if (!m_collection.project) {
     after.anchors.clear();
@@ -86,11 +109,9 @@ Memory Writer::save(const Memory* before, Memory after, const PassageVectors& ve
     m_stamp.gate->sees(m_collection, before, after);
   }
   store().put(after);
-  store().add_revision({after, m_stamp.change_set, now()}, ++m_head.seq);
   m_collection.index.update(before, after, vectors);
   m_head.active += after.state == State::active ? 1 : 0;
   m_head.active -= before != nullptr && before->state == State::active ? 1 : 0;
-  return after;
 }
 
 StoredDocument Writer::put(StoredDocument document) {
@@ -107,6 +128,7 @@ StoredDocument Writer::put(StoredDocument document) {
   document.author = m_stamp.author;
   document.change_set = m_stamp.change_set;
   document.changed_at = now();
+  document.arrival.clear();
   if (m_stamp.gate != nullptr) {
     m_stamp.gate->sees(m_collection, before ? &*before : nullptr, document);
   }
@@ -133,6 +155,7 @@ void Writer::commit() {
     }
   }
   m_transaction.commit();
+  m_collection.has_changed = m_collection.has_changed || m_head.seq != m_first_seq;
 }
 
 // Longer than a waiting writer sleeps between tries, so that it gets the lock.

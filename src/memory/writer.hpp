@@ -5,6 +5,8 @@
 
 namespace lumen {
 
+class CheckedHistory;
+
 // The end of the one write pipeline: every change of a memory, at every door, is validated, redacted and saved here.
 // One transaction takes the row, its revision and its index entries. Holds the store's write lock from construction, so
 // whatever is slow comes before; nothing is kept unless commit succeeds.
@@ -35,6 +37,10 @@ public:
   // Validates a persona file or a skill, and makes it the next revision of its name, unless it is no different.
   StoredDocument put(StoredDocument document);
 
+  // Stores the revisions that come after `before`, which is null for a new memory, under the id that they have. Those
+  // that name a change keep it and their author; any other is this call's. Vectors are left pending.
+  Memory bring(const Memory* before, const CheckedHistory& history);
+
   void set_vectors(Row row, const PassageVectors& vectors);
 
   void commit();
@@ -42,6 +48,7 @@ public:
 private:
   const PassageVectors& admit(Memory& memory, const PassageVectors& vectors, const Memory& stored = {}) const;
   Memory save(const Memory* before, Memory after, const PassageVectors& vectors);
+  void place(const Memory* before, Memory& after, const PassageVectors& vectors);
 
   Collection& m_collection;
   Stamp m_stamp;

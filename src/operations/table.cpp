@@ -6,6 +6,7 @@
 #include "operations/entries.hpp"
 #include "operations/review/entries.hpp"
 #include "operations/tasks/tasks.hpp"
+#include "operations/transfer/entries.hpp"
 
 #include <algorithm>
 
@@ -30,6 +31,7 @@ std::span<const Operation> all_operations() {
     operations.insert(operations.end(), {review_list_operation(), review_approve_operation(), review_reject_operation(),
                                          activity_operation(), usage_operation(), move_operation()});
     operations.push_back(search_conversations_operation());
+    operations.insert(operations.end(), {import_operation(), export_operation()});
     for (Operation& operation : operations) {
       operation.parameters.push_back({"project", Parameter::Type::text, "Name or folder; default: current"});
     }

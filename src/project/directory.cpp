@@ -296,6 +296,17 @@ Project ProjectDirectory::find_or_create(std::string_view name) {
   return project;
 }
 
+Project ProjectDirectory::create(Project project) {
+  project.id = new_project().id;
+  WriteTransaction transaction(catalog().database());
+  std::erase_if(project.aliases, [this](const Alias& alias) {
+    return alias.kind != AliasKind::name && !m_catalog->known_as(alias.kind, alias.value).empty();
+  });
+  m_catalog->put(project);
+  transaction.commit();
+  return project;
+}
+
 void ProjectDirectory::refuse_unknown(std::string_view name) {
   std::vector<std::string> names;
   for (Project& project : all()) {

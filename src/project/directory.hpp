@@ -34,6 +34,9 @@ public:
   std::optional<Project> find(std::string_view name);
   Project find_or_create(std::string_view name);
 
+  // Gives it an id. A remote or a folder that another project has stays with that one.
+  Project create(Project project);
+
   // For a name that find does not know: throws, suggesting near ones.
   [[noreturn]] void refuse_unknown(std::string_view name);
 

@@ -2,6 +2,8 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "store/backups/backups.hpp"
+#include "store/whole_file.hpp"
 
 #include <sqlite3.h>
 
@@ -25,11 +27,15 @@ bool is_about_the_disk(int code) {
          primary(code) == SQLITE_IOERR;
 }
 
-std::string to_uri(const Path& path) {
-  const std::u8string generic = path.generic_u8string();
-  const std::string text(generic.begin(), generic.end());
-  const std::string escaped = replace_all(replace_all(replace_all(text, "%", "%25"), "?", "%3f"), "#", "%23");
-  return (text.starts_with('/') ? "file://" : "file:") + escaped;
+std::string way_out(const Path& file) {
+  const std::string owner = to_utf8(file.parent_path().filename());
+  for (const Backup& backup : file.filename() == k_store_file_name ? backups_of(file) : std::vector<Backup>()) {
+    if (backup.reason != Backup::Reason::damaged) {
+      return formatted("restore it from a backup with 'lumen backup restore {} {}'", backup.name(),
+                       owner == "global" ? "--global" : "--project " + owner);
+    }
+  }
+  return "restore it from a backup, or move it away to start anew";
 }
 
 } // namespace
@@ -78,7 +84,7 @@ Database::~Database() {
 int Database::connect(std::string_view parameters) {
   disconnect();
   const int code =
-      sqlite3_open_v2(formatted("{}?{}", to_uri(m_path), parameters).c_str(), &m_handle,
+      sqlite3_open_v2(formatted("{}?{}", sqlite_uri(m_path), parameters).c_str(), &m_handle,
                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI | SQLITE_OPEN_EXRESCODE, nullptr);
   if (code != SQLITE_OK) {
     return code;
@@ -129,7 +135,11 @@ void Database::migrate(Migrations migrations) {
   WriteTransaction transaction(*this);
   // Another process may have done it while this one waited for the lock.
   check_version();
-  for (const char* step : migrations.subspan(static_cast<size_t>(number("PRAGMA user_version")))) {
+  const int64_t version = number("PRAGMA user_version");
+  if (version > 0 && version < m_known_version && m_path.filename() == k_store_file_name) {
+    take_backup(m_path, Backup::Reason::migration, system_time());
+  }
+  for (const char* step : migrations.subspan(static_cast<size_t>(version))) {
     exec(step);
   }
   exec(formatted("PRAGMA user_version = {}", m_known_version).c_str());
@@ -198,9 +208,7 @@ std::string Database::describe(int code) const {
     return formatted("{} is locked by another process; try again", file);
   case SQLITE_CORRUPT:
   case SQLITE_NOTADB:
-    return formatted(
-        "{} is damaged ({}). It was left as it is: restore it from a backup, or move it away to start anew", file,
-        sqlite3_errmsg(m_handle));
+    return formatted("{} is damaged ({}). It was left as it is: {}", file, sqlite3_errmsg(m_handle), way_out(m_path));
   case SQLITE_READONLY:
     return formatted("cannot write {}: the file or its folder is read-only", file);
   case SQLITE_FULL:

@@ -97,6 +97,15 @@ CREATE TABLE revisions (
   UNIQUE (row, revision)
 ) STRICT;
 
+-- Revisions that were made in another store, and the import that brought each. They keep their own author and change.
+CREATE TABLE arrivals (
+  seq           INTEGER PRIMARY KEY, -- the revision's
+  change_set    TEXT NOT NULL,
+  changed_at    INTEGER NOT NULL,
+  client        TEXT NOT NULL,
+  run           TEXT NOT NULL
+) STRICT;
+
 -- Changes that wait for a person's review. All their text is redacted.
 CREATE TABLE proposals (
   number        INTEGER PRIMARY KEY,
@@ -139,6 +148,7 @@ CREATE TABLE document_revisions (
   run           TEXT NOT NULL,
   fingerprint   TEXT NOT NULL,
   manual        INTEGER NOT NULL,
+  arrival       TEXT NOT NULL,    -- the import that brought it, if it was made in another store
   description   TEXT NOT NULL,
   content       TEXT NOT NULL,
   UNIQUE (kind, key, revision)

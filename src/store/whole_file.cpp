@@ -1,15 +1,16 @@
 #include "store/whole_file.hpp"
 
+#include "base/text.hpp"
+
 namespace lumen {
 
-std::vector<std::string> integrity_faults(Database& database) {
-  std::vector<std::string> faults;
+std::optional<std::string> structural_fault(Database& database) {
   for (SqlStatement found = database.query("PRAGMA integrity_check(5)"); found.step();) {
-    if (found.view(0) != "ok") {
-      faults.push_back(found.text(0));
+    if (found.view(0) != "ok" && !to_lower_ascii(found.view(0)).contains("fts5")) {
+      return shorten(one_line(found.view(0)), 200);
     }
   }
-  return faults;
+  return std::nullopt;
 }
 
 bool has_tables(Database& database) {
@@ -30,6 +31,13 @@ int64_t count_memories(Database& database) {
 
 void copy_database(const Path& from, const Path& to) {
   Database(from).run("VACUUM INTO ?", to_utf8(to));
+}
+
+std::string sqlite_uri(const Path& path) {
+  const std::u8string generic = path.generic_u8string();
+  const std::string text(generic.begin(), generic.end());
+  const std::string escaped = replace_all(replace_all(replace_all(text, "%", "%25"), "?", "%3f"), "#", "%23");
+  return (text.starts_with('/') ? "file://" : "file:") + escaped;
 }
 
 std::vector<Path> files_of_database(const Path& file) {

@@ -5,8 +5,8 @@
 // What is done to a database file as a whole.
 namespace lumen {
 
-// The first few things that SQLite finds wrong with the file's structure.
-std::vector<std::string> integrity_faults(Database& database);
+// The first thing that SQLite finds wrong with the file. Faults of the word index are left out: it can be rebuilt.
+std::optional<std::string> structural_fault(Database& database);
 
 bool has_tables(Database& database);
 bool has_table(Database& database, std::string_view name);
@@ -17,6 +17,9 @@ int64_t count_memories(Database& database);
 
 // Writes a consistent copy to a new file, and syncs it. Another connection may hold the write lock meanwhile.
 void copy_database(const Path& from, const Path& to);
+
+// The path as SQLite takes it where parameters may follow.
+std::string sqlite_uri(const Path& path);
 
 // A database file and those that SQLite keeps beside it, whether they exist or not. The file itself comes last.
 std::vector<Path> files_of_database(const Path& file);

@@ -11,7 +11,6 @@
 namespace lumen {
 namespace {
 
-constexpr std::string_view k_store_name = "memories.db";
 constexpr std::string_view k_vector_lock_name = "vectors.lock";
 constexpr std::string_view k_maintenance_lock_name = "maintenance.lock";
 
@@ -37,18 +36,21 @@ std::vector<Path> store_places(const Path& data_dir) {
   if (is_folder(data_dir / "projects")) {
     for (const auto& entry : fs::directory_iterator(data_dir / "projects")) {
       if (const std::string id = to_utf8(entry.path().filename()); id.starts_with("p_") && id.size() == 14) {
-        files.push_back(entry.path() / k_store_name);
+        files.push_back(entry.path() / k_store_file_name);
       }
     }
   }
   std::ranges::sort(files);
-  files.push_back(data_dir / "global" / k_store_name);
+  files.push_back(data_dir / "global" / k_store_file_name);
   return files;
 }
 
 std::vector<Path> files_of_store(const Path& file) {
   std::vector<Path> files = files_of_database(file);
   files.push_back(file.parent_path() / k_vector_lock_name);
+  for (const Backup& backup : backups_of(file)) {
+    files.append_range(files_of_database(backup.file));
+  }
   return files;
 }
 
@@ -109,6 +111,7 @@ public:
     delete_if_empty(m_data_dir / "projects");
     m_maintenance.reset();
     fs::remove(m_data_dir / k_maintenance_lock_name);
+    fs::remove(BackupLock::file_in(m_data_dir));
   }
 
 private:
@@ -146,11 +149,18 @@ void refuse_other_data(const Path& folder, std::span<const Path> files) {
 int64_t copy_data(const Path& from, const Path& to, const Path& staging, const Progress& progress) {
   create_private_folders(staging);
   const std::vector<Path> files = database_files(from);
+  const std::vector<Path> backups = backup_files(from);
   int64_t memories = 0;
   for (size_t i = 0; i < files.size(); ++i) {
     progress("Copying the data", i, files.size());
-    copy_database(files[i], staging / std::to_string(i));
-    if (files[i].filename() == k_store_name) {
+    // A backup does not change, and may be of a store that was damaged.
+    if (std::ranges::contains(backups, files[i])) {
+      fs::copy_file(files[i], staging / std::to_string(i));
+      sync_file(staging / std::to_string(i));
+    } else {
+      copy_database(files[i], staging / std::to_string(i));
+    }
+    if (files[i].filename() == k_store_file_name) {
       Database copy(staging / std::to_string(i));
       memories += count_memories(copy);
     }
@@ -175,8 +185,17 @@ std::vector<Path> store_files(const Path& data_dir) {
   return existing(store_places(data_dir));
 }
 
+std::vector<Path> backup_files(const Path& data_dir) {
+  std::vector<Path> files;
+  for (const Path& store : store_places(data_dir)) {
+    std::ranges::transform(backups_of(store), std::back_inserter(files), &Backup::file);
+  }
+  return files;
+}
+
 std::vector<Path> database_files(const Path& data_dir) {
   std::vector<Path> files = store_places(data_dir);
+  files.append_range(backup_files(data_dir));
   for (const TopDatabase& database : k_top_databases) {
     files.push_back(data_dir / database.name);
   }
@@ -184,7 +203,7 @@ std::vector<Path> database_files(const Path& data_dir) {
 }
 
 std::vector<Path> data_files(const Path& data_dir) {
-  std::vector<Path> files{data_dir / k_maintenance_lock_name};
+  std::vector<Path> files{data_dir / k_maintenance_lock_name, BackupLock::file_in(data_dir)};
   for (const TopDatabase& database : k_top_databases) {
     std::ranges::move(files_of_database(data_dir / database.name), std::back_inserter(files));
   }
@@ -200,6 +219,10 @@ MaintenanceLock::MaintenanceLock(const Path& data_dir) : m_lock(lock_file_in(dat
     fail(ErrorCode::busy, "cannot lock {}: it is read-only, or another command is merging, moving or removing data",
          to_utf8(data_dir));
   }
+  if (!m_backups.emplace(data_dir, std::chrono::minutes(2)).is_held()) {
+    fail(ErrorCode::busy, "a backup in {} is still being taken; try again", to_utf8(data_dir));
+  }
+  std::ranges::for_each(store_places(data_dir), delete_unfinished_backups);
 }
 
 std::unique_ptr<HeldStore> hold_unless_damaged(const Path& file) try {
@@ -213,6 +236,7 @@ std::unique_ptr<HeldStore> hold_unless_damaged(const Path& file) try {
 
 void delete_store(const Path& file) {
   delete_files(files_of_store(file));
+  delete_if_empty(backup_folder(file));
   delete_if_empty(file.parent_path());
 }
 
@@ -231,7 +255,7 @@ int64_t move_data(const Path& from, const Path& to, const std::function<void()>&
   std::vector<Path> present = database_files(to);
   // With nothing to move, a folder that holds memories is simply taken into use.
   const bool takes_over = database_files(from).empty() || (holds_nothing(from) && !holds_nothing(to));
-  std::erase_if(present, [&](const Path& file) { return takes_over && file.filename() == k_store_name; });
+  std::erase_if(present, [&](const Path& file) { return takes_over && file.parent_path() != to; });
   refuse_other_data(to, present);
   create_private_folders(to);
   if (takes_over) {

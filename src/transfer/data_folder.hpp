@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lumen/caller.hpp"
+#include "store/backups/backups.hpp"
 #include "store/whole_file.hpp"
 
 // The data folder as a whole. It may hold other files too, which nothing here touches.
@@ -9,19 +10,24 @@ namespace lumen {
 // The stores that exist: the projects', then the global one, which is the order in which they are locked.
 std::vector<Path> store_files(const Path& data_dir);
 
-// Every database that exists, the stores included.
+// Of every store, also of one whose own file is gone.
+std::vector<Path> backup_files(const Path& data_dir);
+
+// Every database that exists, the stores and their backups included.
 std::vector<Path> database_files(const Path& data_dir);
 
 // Every file of Lumen's that exists. The settings are not data.
 std::vector<Path> data_files(const Path& data_dir);
 
 // Held while projects are merged or removed and while data is moved or reset. Throws if another process has it.
+// It waits for a backup that is being taken, and keeps others from starting.
 class MaintenanceLock {
 public:
   explicit MaintenanceLock(const Path& data_dir);
 
 private:
   FileLock m_lock;
+  std::optional<BackupLock> m_backups;
 };
 
 // Null where the store is too damaged to lock, and so to write.

@@ -3,6 +3,7 @@
 #include "base/system.hpp"
 #include "base/text.hpp"
 #include "memory/library.hpp"
+#include "store/backups/backups.hpp"
 #include "transfer/data_folder.hpp"
 
 #include <algorithm>
@@ -68,13 +69,27 @@ std::string remedy(const Error& error, std::string if_damaged) {
   }
 }
 
-// Throws `damaged` for a fault of the file itself. Those of the word index are the index check's to report.
 void check_structure(Database& database) {
-  std::vector<std::string> faults = integrity_faults(database);
-  std::erase_if(faults, [](const auto& fault) { return to_lower_ascii(fault).find("fts5") != std::string::npos; });
-  if (!faults.empty()) {
-    fail(ErrorCode::damaged, "{} is damaged: {}", to_utf8(database.path()), shorten(one_line(faults.front()), 200));
+  if (const auto fault = structural_fault(database)) {
+    fail(ErrorCode::damaged, "{} is damaged: {}", to_utf8(database.path()), *fault);
   }
+}
+
+Check check_backups(std::span<const Path> stores) {
+  std::optional<Time> newest;
+  for (const Path& store : stores) {
+    for (const Backup& backup : backups_of(store)) {
+      newest = backup.reason == Backup::Reason::damaged ? newest : std::max(newest, std::optional(backup.taken_at));
+    }
+  }
+  if (!newest) {
+    return {ok, "backups", "none yet; each day with a write makes one"};
+  }
+  const auto minutes = static_cast<size_t>(std::max<int64_t>(0, (system_time() - *newest) / std::chrono::minutes(1)));
+  return {ok, "backups",
+          formatted("the newest is {} old", minutes < 120       ? count_of(minutes, "minute", "minutes")
+                                            : minutes < 48 * 60 ? count_of(minutes / 60, "hour", "hours")
+                                                                : count_of(minutes / 60 / 24, "day", "days"))};
 }
 
 Check check_index(const std::string& subject, const Path& file, const std::optional<Project>& project, int64_t count) {
@@ -118,7 +133,7 @@ std::optional<Check> check_store(const Path& file, const std::optional<std::vect
     if (!has_tables(database) || (is_unlisted && count == 0)) {
       return is_unlisted ? std::nullopt
                          : std::optional(Check{warning, subject, formatted("{} is empty", to_utf8(file)),
-                                               "if it held memories, restore it from a backup"});
+                                               "if it held memories, 'lumen backup restore' brings them back"});
     }
     // An empty catalog is filled from the stores at its next use.
     if (is_unlisted && projects && !projects->empty()) {
@@ -135,7 +150,8 @@ std::optional<Check> check_store(const Path& file, const std::optional<std::vect
     return check_index(subject, file, project, count);
   } catch (const Error& error) {
     return Check{failed, subject, error.what(),
-                 remedy(error, formatted("restore {} from a backup, or move that folder away to start anew", folder))};
+                 remedy(error, formatted("lumen backup restore {}; or move {} away to start anew",
+                                         id == "global" ? "--global" : "--project " + id, folder))};
   }
 }
 
@@ -178,6 +194,9 @@ Checks check_data(const Settings& settings, const Progress& progress) {
     if (auto check = check_store(stores[i], projects)) {
       checks.push_back(std::move(*check));
     }
+  }
+  if (!stores.empty()) {
+    checks.push_back(check_backups(stores));
   }
   return checks;
 }

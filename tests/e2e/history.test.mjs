@@ -157,7 +157,10 @@ test('undo takes back one client, or one import with its global memories', async
   assert.match(world.fails(1, ['undo', '--run', '', '--force']), /is empty/);
   assert.match(world.fails(1, ['undo', '--client', 'cursor', '--import']), /give one of/);
 
-  const calls = query(`${dataFolder(world)}/activity.db`, "SELECT door, outcome FROM calls WHERE operation = 'import'");
+  const calls = query(
+    `${dataFolder(world)}/activity.db`,
+    "SELECT DISTINCT door, outcome FROM calls WHERE operation = 'import'",
+  );
   assert.deepEqual(calls, [{ door: 'import', outcome: 'ok' }]);
 });
 

@@ -30,7 +30,8 @@ test('every field is imported, and importing again adds nothing however the file
 
   world.ok(['forget', memories[0].id], { cwd: memories[0].scope === 'global' ? world.home : world.project });
   const windows = `\uFEFF${LINES.join(' \r\n\r\n')}\r\n`;
-  for (const bytes of [windows, Buffer.from(windows, 'utf16le'), Buffer.from(windows, 'utf16le').swap16()]) {
+  const wide = Buffer.from(windows, 'utf16le');
+  for (const bytes of [windows, wide, Buffer.from(wide).swap16(), JSON.stringify(RECORDS, null, 2)]) {
     assert.deepEqual(counts(bytes), [0, 5, 0]);
   }
 });
@@ -49,7 +50,8 @@ test('a bad line is skipped with its number and cause, the rest is imported, and
   ];
   const lines = ['{"content": "First", "colour": "red"}', ...bad.map(([line]) => line), '{"content": "Last"}'];
   const { status, stdout, stderr } = world.run(['import', '-'], { input: Buffer.from(lines.join('\n'), 'latin1') });
-  assert.deepEqual([status, stdout], [1, 'Added 2 memories to project shop; 0 already stored, 8 skipped.\n']);
+  assert.equal(status, 1);
+  assert.match(stdout, /^Added 2 memories to project shop; 0 updated, 0 already stored, 8 skipped\./);
   for (const [n, [, cause]] of bad.entries()) assert.match(stderr, new RegExp(`line ${n + 2}: .*${cause.source}`));
   assert.match(stderr, /ignored these fields: 'colour'/);
 });
@@ -57,7 +59,7 @@ test('a bad line is skipped with its number and cause, the rest is imported, and
 test('a file of another kind gets one message that names the cause', (t) => {
   const world = new World(t, WORDS_ONLY);
   for (const [file, cause] of [
-    [world.write('array.json', JSON.stringify(RECORDS, null, 2)), /one JSON document.*jq -c '\.\[\]'/],
+    [world.write('one.json', JSON.stringify(RECORDS[0], null, 2)), /one JSON document.*jq -c '\.'/],
     [world.write('wide.jsonl', Buffer.from(LINES[0], 'utf16le')), /UTF-16 without a byte order mark/],
     [world.write('mac.jsonl', LINES.join('\r')), /end in CR alone/],
     [world.project, /is a folder/],

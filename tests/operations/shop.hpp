@@ -31,6 +31,7 @@ public:
   }
 
   const Scratch& scratch() const { return m_scratch; }
+  Service& service() { return *m_services[0]; }
 
   Json call(std::string_view operation, const Json& arguments, size_t service = 0) {
     return parse_json(m_services.at(service)->call(operation_named(operation), arguments, caller, Form::json));

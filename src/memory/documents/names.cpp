@@ -36,7 +36,8 @@ bool is_portable_file_name(std::string_view name) {
          name.find_first_of("/\\:*?\"<>|") == std::string_view::npos && one_line(name) == name && escaped(name) == name;
 }
 
-// Lower-case letters and digits of any script, with single hyphens between them.
+} // namespace
+
 std::string slug_of(std::string_view typed) {
   const std::string given = repair_utf8(one_line(typed));
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> lowered(
@@ -53,8 +54,6 @@ std::string slug_of(std::string_view typed) {
   }
   return slug;
 }
-
-} // namespace
 
 DocumentKind kind_named(std::string_view typed) {
   typed = trim(typed);

@@ -12,6 +12,9 @@ inline constexpr std::string_view k_onboarding_file = "ONBOARDING.md";
 inline constexpr std::string_view k_skill_file = "SKILL.md";
 inline constexpr size_t k_max_document_name_characters = 64;
 
+// Lower-case letters and digits of any script, with single hyphens between them.
+std::string slug_of(std::string_view typed);
+
 // A persona file's name ends in ".md" or is one of the above without it. Any other is a skill's.
 DocumentKind kind_named(std::string_view typed);
 

@@ -1,5 +1,7 @@
 #include "memory/history/recent.hpp"
 
+#include "store/documents/documents.hpp"
+
 #include <algorithm>
 
 namespace lumen {
@@ -41,6 +43,12 @@ std::optional<Change> last_change(Session& session, const ChangeFilter& filter) 
       if ((!last || change.time > last->time) && !refusal_to_undo(session, *collection, change.author)) {
         last = std::move(change);
       }
+    }
+    // An import may have brought nothing but a persona.
+    const auto import = Documents(collection->store).last_import();
+    if (import && (filter.door.empty() || filter.door == name_of(Door::import)) &&
+        (!last || import->second > last->time)) {
+      last = {import->first, import->second};
     }
   }
   return last;

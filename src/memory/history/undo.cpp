@@ -33,6 +33,7 @@ public:
         let_others_write();
       }
     }
+    std::erase_if(m_plan.documents, [this](const DocumentUndo& step) { return !revert(step); });
     return m_stamp.change_set;
   }
 
@@ -61,6 +62,17 @@ private:
     }
     m_plan.steps.push_back(step);
     return memory;
+  }
+
+  bool revert(const DocumentUndo& step) {
+    Writer writer(*step.collection, m_stamp);
+    if (Documents(writer.store()).latest_revision(step.earlier.kind, step.earlier.name) != step.latest) {
+      m_plan.spared.push_back({step.earlier.name, "it was changed during the undo"});
+      return false;
+    }
+    writer.put(step.earlier);
+    writer.commit();
+    return true;
   }
 
   // Both return how many steps they took.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "memory/history/recent.hpp"
+#include "store/documents/documents.hpp"
 
 // Taking changes back. Each memory gets a new revision, so an undo is a change like any other.
 namespace lumen {
@@ -13,6 +14,13 @@ struct UndoStep {
   CollectionPtr destination; // Set if it goes back to another scope.
 };
 
+// A persona file or a skill that the change wrote last, as it is to be again.
+struct DocumentUndo {
+  CollectionPtr collection;
+  int latest;
+  StoredDocument earlier;
+};
+
 // A memory that keeps some or all of what the changes wrote.
 struct Spared {
   std::string id;
@@ -21,6 +29,7 @@ struct Spared {
 
 struct UndoPlan {
   std::vector<UndoStep> steps;
+  std::vector<DocumentUndo> documents; // Only where one change is named.
   std::vector<Spared> spared;
   size_t memories = 0; // All that the changes wrote, those undone already among them.
 };

@@ -37,7 +37,7 @@ public:
   Planner(Session& session, const ChangeFilter& filter, UndoReach reach)
       : m_session(session), m_collections(own_and_global(session)) {
     for (const CollectionPtr& collection : m_collections) {
-      add_revisions(*collection, filter);
+      add_revisions(collection, filter);
     }
     const auto& own = session.target().project;
     for (const Project& project :
@@ -60,15 +60,38 @@ public:
   }
 
 private:
-  bool add_revisions(Collection& collection, const ChangeFilter& filter) {
-    collection.store.head();
+  bool add_revisions(const CollectionPtr& collection, const ChangeFilter& filter) {
+    collection->store.head();
     const size_t before = m_made.size();
-    std::ranges::move(revisions_made(collection.store, filter), std::back_inserter(m_made));
+    for (Made& made : revisions_made(collection->store, filter)) {
+      m_written_in.try_emplace(made.first, collection.get());
+      m_made.push_back(std::move(made));
+    }
+    add_documents(collection, filter.change);
     return m_made.size() > before;
   }
 
+  void add_documents(const CollectionPtr& collection, const std::string& change) {
+    Documents documents(collection->store);
+    for (const auto& [kind, name] : change.empty() ? Documents::Names() : documents.written_by(change)) {
+      std::vector<StoredDocument> history = documents.history(kind, name, Extent::whole);
+      const int latest = history.back().revision;
+      while (!history.empty() && (history.back().change_set == change || history.back().arrival == change)) {
+        history.pop_back();
+      }
+      ++m_plan.memories;
+      if (history.empty()) {
+        m_plan.documents.push_back({collection, latest, {.kind = kind, .name = name, .is_removed = true}});
+      } else if (history.back().revision != latest) {
+        m_plan.documents.push_back({collection, latest, std::move(history.back())});
+      } else if (!is_undo(history.back().change_set)) {
+        m_plan.spared.push_back({name, "it was changed afterwards"});
+      }
+    }
+  }
+
   void add_project(const Project& project, const ChangeFilter& filter) try {
-    if (const CollectionPtr other = m_session.library().open(project); other && add_revisions(*other, filter)) {
+    if (const CollectionPtr other = m_session.library().open(project); other && add_revisions(other, filter)) {
       m_collections.push_back(other);
     }
   } catch (const Error& error) {
@@ -80,7 +103,11 @@ private:
 
   // The store in which the memory was at that revision, or is now.
   std::optional<Located> home_of(const std::string& id, std::optional<int> revision) const {
-    for (const CollectionPtr& collection : m_collections) {
+    // An import can give one id to a memory in each of several projects.
+    std::vector<CollectionPtr> collections = m_collections;
+    std::ranges::stable_partition(collections,
+                                  [&](const CollectionPtr& one) { return one.get() == m_written_in.at(id); });
+    for (const CollectionPtr& collection : collections) {
       auto memory = collection->store.find(id);
       if (memory &&
           (revision ? *revision <= memory->revision && was_here(revision_of(collection->store, *memory, *revision))
@@ -134,8 +161,10 @@ private:
       }
       successor = target.memory.superseded_by;
     }
+    const bool is_imported = !importing_change(step.collection->store, memory.row, memory.revision).empty();
+    const Author author = is_imported ? Author{.door = std::string(name_of(Door::import))} : memory.author;
     for (const CollectionPtr& written : {step.collection, step.destination}) {
-      if (auto refusal = written ? refusal_to_undo(m_session, *written, memory.author) : std::nullopt) {
+      if (auto refusal = written ? refusal_to_undo(m_session, *written, author) : std::nullopt) {
         m_plan.spared.push_back({step.id, std::move(*refusal)});
         return;
       }
@@ -180,6 +209,7 @@ private:
   Session& m_session;
   std::vector<CollectionPtr> m_collections;
   std::vector<Made> m_made;
+  std::unordered_map<std::string, const Collection*> m_written_in;
   std::unordered_map<std::string, std::string> m_successors; // For each step.
   UndoPlan m_plan;
 };

@@ -1,6 +1,7 @@
 #include "memory/history/undo.hpp"
 
 #include "base/text.hpp"
+#include "memory/documents/names.hpp"
 #include "memory/history/revisions.hpp"
 #include "operations/anchors/anchors.hpp"
 #include "operations/history/entries.hpp"
@@ -82,18 +83,23 @@ Json execute_undo(Session& session, const Arguments& arguments) {
   if (!latest.empty()) {
     result["latest"] = authorship_of(latest[0].change.author, latest[0].change.id, latest[0].change.time);
   }
-  const bool is_applied = !arguments.flag("dry_run") && !plan.steps.empty();
+  const bool is_applied = !arguments.flag("dry_run") && (!plan.steps.empty() || !plan.documents.empty());
   result["undo"] = is_applied ? Json(carry_out(session, plan)) : Json();
   result["undone"] = is_applied;
   result["change"] = filter.change.empty() ? Json() : Json(filter.change);
   result["run"] = filter.run.empty() ? Json() : Json(filter.run);
   result["client"] = filter.client.empty() ? Json() : Json(filter.client);
-  result["count"] = plan.steps.size();
+  result["count"] = plan.steps.size() + plan.documents.size();
   result["spared_count"] = plan.spared.size();
   result["memories"] = result["spared"] = Json::array();
   for (const UndoStep& step : std::span(plan.steps).first(std::min(plan.steps.size(), k_most_previewed))) {
     result["memories"].push_back(step_entry(step));
     session.touched.push_back(step.id);
+  }
+  result["documents"] = Json::array();
+  for (const DocumentUndo& step : plan.documents) {
+    const StoredDocument& earlier = step.earlier;
+    result["documents"].push_back({{"label", label_of(earlier.kind, earlier.name)}, {"revision", earlier.revision}});
   }
   for (const auto& [id, reason] : std::span(plan.spared).first(std::min(plan.spared.size(), k_most_previewed))) {
     result["spared"].push_back({{"id", id}, {"reason", reason}});
@@ -122,18 +128,25 @@ std::string render_undo(const Json& result, const Arguments& /*arguments*/, cons
                                                              : latest["door"] == "import"         ? "import"
                                                                                                   : "change",
                                                              render_authorship(latest));
-  const auto count = result["count"].get<size_t>();
+  const Json& documents = result["documents"];
+  const auto count = result["count"].get<size_t>() - documents.size();
   const auto spared = result["spared_count"].get<size_t>();
-  std::string text = count == 0 ? formatted("Nothing {} to undo of {}.", spared > 0 ? "is safe" : "is left", subject)
-                                : formatted("{} {}, in {}:", result["undone"] == true ? "Undid" : "Would undo", subject,
-                                            count_of(count, "memory", "memories"));
+  std::string text = result["count"] == 0
+                         ? formatted("Nothing {} to undo of {}.", spared > 0 ? "is safe" : "is left", subject)
+                         : formatted("{} {}, in {}:", result["undone"] == true ? "Undid" : "Would undo", subject,
+                                     count_of(count, "memory", "memories"));
   const auto and_more = [](size_t all) {
     return all > k_most_previewed ? formatted("\n  and {} more", all - k_most_previewed) : "";
   };
   for (const Json& step : result["memories"]) {
     text += render_step(step, string_at(result, "project"));
   }
-  text += and_more(count) + (spared > 0 ? "\nLeft in place, wholly or in part:" : "");
+  text += and_more(count);
+  for (const Json& document : documents) {
+    text += formatted("\n  {}: {}", string_at(document, "label"),
+                      document["revision"] == 0 ? "removed" : "back to revision " + document["revision"].dump());
+  }
+  text += spared > 0 ? "\nLeft in place, wholly or in part:" : "";
   for (const Json& entry : result["spared"]) {
     text += formatted("\n  [{}] {}", string_at(entry, "id"), string_at(entry, "reason"));
   }

@@ -9,7 +9,7 @@
 // The first parameter says whether the content is wanted.
 #define SELECT_REVISIONS                                                                                               \
   "SELECT number, kind, name, revision, removed, changed_at, change_set, client, door, branch, git_commit, run, "      \
-  "fingerprint, manual, description, octet_length(content), CASE WHEN ?1 THEN content ELSE '' END "                    \
+  "fingerprint, manual, description, octet_length(content), CASE WHEN ?1 THEN content ELSE '' END, arrival "           \
   "FROM document_revisions "
 
 namespace lumen {
@@ -54,6 +54,7 @@ std::vector<StoredDocument> Documents::read(SqlStatement rows, Extent extent) {
                        .changed_at = rows.time(5),
                        .description = rows.text(14),
                        .is_manual = rows.integer(13) != 0,
+                       .arrival = rows.text(17),
                        .fingerprint = rows.text(12),
                        .size = static_cast<size_t>(rows.integer(15))});
     if (extent != Extent::whole) {
@@ -105,15 +106,32 @@ std::vector<StoredDocument> Documents::history(DocumentKind kind, std::string_vi
               extent);
 }
 
+Documents::Names Documents::written_by(std::string_view change) {
+  Names names;
+  SqlStatement rows = m_database.query(
+      "SELECT kind, name FROM document_revisions WHERE ? IN (change_set, arrival) GROUP BY kind, key", change);
+  while (rows.step()) {
+    names.emplace_back(from_name<DocumentKind>(k_document_kind_names, rows.view(0)).value(), rows.text(1));
+  }
+  return names;
+}
+
+std::optional<std::pair<std::string, Time>> Documents::last_import() {
+  SqlStatement last = m_database.query("SELECT change_set, changed_at FROM document_revisions WHERE door = 'import' "
+                                       "AND arrival = '' ORDER BY number DESC");
+  return last.step() ? std::optional(std::pair(last.text(0), last.time(1))) : std::nullopt;
+}
+
 void Documents::add(const StoredDocument& document) {
   const std::string key = fold(document.name);
   const Author& author = document.author;
   m_database.run("INSERT INTO documents VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET revision = max(revision, ?3)",
                  name_of(document.kind), key, document.revision);
-  m_database.run("INSERT INTO document_revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+  m_database.run("INSERT INTO document_revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  name_of(document.kind), key, document.revision, document.name, document.is_removed,
                  document.changed_at, document.change_set, author.client, author.door, author.branch, author.commit,
-                 author.run, fingerprint_of(document), document.is_manual, document.description, document.content);
+                 author.run, fingerprint_of(document), document.is_manual, document.arrival, document.description,
+                 document.content);
   const int64_t revision = m_database.last_row();
   for (const Attachment& file : document.files) {
     m_database.run("INSERT INTO document_files VALUES (?, ?, ?, ?)", revision, file.path, file.is_executable,

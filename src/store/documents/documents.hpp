@@ -36,6 +36,8 @@ struct StoredDocument {
   std::string description;
   bool is_manual = false; // The model is not to pick it by itself.
 
+  std::string arrival; // The import that brought it, if it was made in another store.
+
   // These two are set by the store.
   std::string fingerprint; // Equal for equal name, content and files.
   size_t size = 0;         // Of the content, in bytes.
@@ -68,6 +70,13 @@ public:
 
   // Oldest first.
   std::vector<StoredDocument> history(DocumentKind kind, std::string_view name, Extent extent);
+
+  // Those that the change wrote, or brought from another store.
+  using Names = std::vector<std::pair<DocumentKind, std::string>>;
+  Names written_by(std::string_view change);
+
+  // The id and time of the latest import that wrote one.
+  std::optional<std::pair<std::string, Time>> last_import();
 
   // Stores the revision with the number, author and time that it has. The number must be a new one.
   void add(const StoredDocument& document);

@@ -8,11 +8,16 @@
 namespace lumen {
 namespace {
 
+// A revision that an import brought along is listed as that import's, and is found by its own author and change too.
 SqlStatement query_revisions(Store& store, std::string_view columns, const ChangeFilter& filter) {
   return store.database().query(
-      formatted("SELECT {} FROM revisions WHERE NOT away AND ?1 IN ('', change_set) AND ?2 IN ('', run) "
-                "AND (?3 = '' OR ?3 = iif(client = '', door, client) COLLATE NOCASE) AND ?4 IN ('', door) "
-                "AND changed_at >= ?5 ORDER BY seq DESC",
+      formatted("SELECT {} FROM revisions AS made LEFT JOIN arrivals AS came USING (seq) "
+                "WHERE (NOT away AND ?1 IN ('', made.change_set) AND ?2 IN ('', made.run) "
+                "AND (?3 = '' OR ?3 = iif(made.client = '', door, made.client) COLLATE NOCASE) AND ?4 IN ('', door) "
+                "AND made.changed_at >= ?5) "
+                "OR (came.changed_at >= ?5 AND ?1 IN ('', came.change_set) AND ?2 IN ('', came.run) "
+                "AND (?3 = '' OR ?3 = iif(came.client = '', 'import', came.client) COLLATE NOCASE) "
+                "AND ?4 IN ('', 'import')) ORDER BY made.seq DESC",
                 columns),
       filter.change, filter.run, filter.client, filter.door, filter.since.value_or(Time::min()));
 }
@@ -25,7 +30,11 @@ std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, siz
   // The batches of an import or an undo lie between other changes, so counting those reads to the end.
   bool has_batches = false;
   SqlStatement found =
-      query_revisions(store, "change_set, changed_at, client, door, branch, git_commit, run, row, revision", filter);
+      query_revisions(store,
+                      "ifnull(came.change_set, made.change_set), ifnull(came.changed_at, made.changed_at), "
+                      "ifnull(came.client, made.client), iif(came.run IS NULL, door, 'import'), branch, git_commit, "
+                      "ifnull(came.run, made.run), row, revision",
+                      filter);
   while (found.step()) {
     if (const auto known = rows.find(found.view(0)); known != rows.end()) {
       known->second.insert(found.row(7));
@@ -53,6 +62,19 @@ std::vector<std::pair<std::string, int>> revisions_made(Store& store, const Chan
     made.emplace_back(found.text(0), static_cast<int>(found.integer(1)));
   }
   return made;
+}
+
+void note_arrival(Store& store, int64_t seq, const Change& import) {
+  store.database().run("INSERT INTO arrivals VALUES (?, ?, ?, ?, ?)", seq, import.id, import.time, import.author.client,
+                       import.author.run);
+}
+
+std::string importing_change(Store& store, Row row, int revision) {
+  SqlStatement found = store.database().query(
+      "SELECT ifnull(came.change_set, iif(door = 'import', made.change_set, '')) FROM revisions AS made "
+      "LEFT JOIN arrivals AS came USING (seq) WHERE row = ? AND revision = ?",
+      row, revision);
+  return found.step() ? found.text(0) : "";
 }
 
 } // namespace lumen

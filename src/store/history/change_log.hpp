@@ -37,4 +37,10 @@ std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, siz
 // For each memory that those changes wrote, the revisions that they gave it.
 std::vector<std::pair<std::string, int>> revisions_made(Store& store, const ChangeFilter& filter);
 
+// Records that the revision with that seq was made elsewhere, and came with `import`.
+void note_arrival(Store& store, int64_t seq, const Change& import);
+
+// The id of the import that wrote or brought the revision, or "".
+std::string importing_change(Store& store, Row row, int revision);
+
 } // namespace lumen

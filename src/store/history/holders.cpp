@@ -13,6 +13,7 @@ std::span<const Holder> all_holders() {
   static constexpr std::array holders{
       Holder{.database = "activity.db", .table = "calls", .ids = "ids", .project = "project", .text = "client"},
       Holder{.database = "activity.db", .table = "given", .ids = "what"},
+      Holder{.table = "arrivals", .text = "client"},
       Holder{.one = "proposal",
              .many = "proposals",
              .table = "proposals",

@@ -37,6 +37,10 @@ std::vector<Place> places_in(const Path& data_dir) {
     const std::string folder = to_utf8(file.parent_path().filename());
     places.push_back({file, folder == "global" ? "" : folder, true});
   }
+  for (const Path& file : backup_files(data_dir)) {
+    const std::string folder = to_utf8(file.parent_path().parent_path().filename());
+    places.push_back({file, folder == "global" ? "" : folder});
+  }
   for (const Path& file : database_files(data_dir)) {
     if (Place place{file}; !place.holders().empty()) {
       places.push_back(std::move(place));
@@ -143,13 +147,13 @@ void delete_rows(const Place& place, const Erasure& erasure, Tombstones& tombsto
 
 Casualties find_casualties(const Path& data_dir, Erasure& erasure) {
   Casualties casualties;
-  const std::vector<Place> places = places_in(data_dir);
-  for (const Place& place : places) {
+  for (const Place& place : places_in(data_dir)) {
     if (place.is_live_store) {
       noting_failure(casualties, [&] { choose_memories(place, erasure, casualties); });
     }
   }
-  for (const Place& place : places) {
+  // Opening a store may have migrated it, and so made a backup.
+  for (const Place& place : places_in(data_dir)) {
     noting_failure(casualties, [&] { count_rows(place, erasure, casualties); });
   }
   casualties.copies -= std::min(casualties.copies, casualties.memories.size());

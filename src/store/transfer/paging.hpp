@@ -1,0 +1,10 @@
+#pragma once
+
+#include "store/store.hpp"
+
+namespace lumen {
+
+// The next rows in the order they were added, without those that a move left behind.
+std::vector<Row> rows_after(Store& store, Row row, size_t limit);
+
+} // namespace lumen
