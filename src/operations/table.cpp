@@ -31,7 +31,7 @@ std::span<const Operation> all_operations() {
     operations.insert(operations.end(), {review_list_operation(), review_approve_operation(), review_reject_operation(),
                                          activity_operation(), usage_operation(), move_operation()});
     operations.push_back(search_conversations_operation());
-    operations.insert(operations.end(), {import_operation(), export_operation()});
+    operations.insert(operations.end(), {import_operation(), export_operation(), lacking_operation()});
     for (Operation& operation : operations) {
       operation.parameters.push_back({"project", Parameter::Type::text, "Name or folder; default: current"});
     }

@@ -240,6 +240,14 @@ test('a bad record is skipped with its position, and a source that is cut or unk
   assert.match(world.fails(1, ['import', dataFolder(world)]), /Lumen's own data folder/);
 });
 
+test('a note in a folder called rules is a note', (t) => {
+  const world = new World(t, WORDS_ONLY);
+  world.write('notes/rules/returns.md', '---\ntitle: Returns\ntype: decision\ntags: [shop]\n---\nWithin 14 days');
+  world.ok(['import', '../notes']);
+  const [{ title, category, tags }] = everything(world);
+  assert.deepEqual([title, category, tags], ['Returns', 'decision', ['shop']]);
+});
+
 test('a file that CLAUDE.md includes is read, unless it lies outside', (t) => {
   const world = new World(t, WORDS_ONLY);
   world.write('private.md', 'Outside');

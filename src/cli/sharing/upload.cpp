@@ -3,6 +3,8 @@
 #include "base/format.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "cli/sharing/local_memories.hpp"
+#include "cli/transfer/commands.hpp"
 #include "memory/session.hpp"
 #include "store/sharing/outbox.hpp"
 
@@ -58,7 +60,26 @@ size_t send_queued(Invocation& invocation, const Connections& connections, const
 Json offer_upload(Invocation& invocation, const Connections& connections, const Target& target, const Json& token) {
   const Connection* connection = connections.find(target);
   const bool may_send = connection != nullptr && member(token, "may_write") == true;
-  return {{"queued", may_send ? send_queued(invocation, connections, connection->url) : 0}};
+  Json result{{"queued", may_send ? send_queued(invocation, connections, connection->url) : 0}};
+  LocalMemories local(invocation, connections, target, member(token, "global") == true);
+  result.update({{"lacking", local.lacking()}, {"upload", nullptr}});
+  if (local.lacking() == 0) {
+    return result;
+  }
+  const bool is_text = invocation.form == Form::text;
+  const std::string what =
+      formatted("{} that the server lacks ({})", count_of(local.lacking(), "memory", "memories"), local.places());
+  if (!may_send && is_text) {
+    print(formatted("This machine has {}. The token is read-only, so that stays here.", what));
+  }
+  if (may_send && agrees_to_send(invocation, what)) {
+    const ImportSummary summary = local.upload();
+    result["upload"] = json_of_import(summary);
+    if (is_text) {
+      print_import(summary, false);
+    }
+  }
+  return result;
 }
 
 } // namespace lumen::cli

@@ -110,7 +110,8 @@ Caller Relay::sender_for(const Route& route, const Operation& operation, const C
   Caller sender{.door = caller.door, .remote = Remote{.run = m_run}};
   if (route.is_only_named && target.elsewhere) {
     sender.remote->checkout = checkout_of({target.callers_project, target.elsewhere});
-  } else if (target.workspace || (target.project && !target.project->values_of(AliasKind::folder).empty())) {
+  } else if (target.workspace || !remote_of(target).empty() ||
+             (target.project && !target.project->values_of(AliasKind::folder).empty())) {
     sender.remote->checkout = checkout_of(target);
   } else if (!route.is_only_named) {
     sender.default_project = target.name();

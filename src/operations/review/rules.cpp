@@ -102,7 +102,7 @@ std::optional<Ruling> ruling_of_client(const Caller& caller, std::string_view to
 }
 
 bool saves_or_recalls(const Operation& operation) {
-  return operation.listing == Listing::core ||
+  return operation.listing == Listing::core || operation.name == "import" ||
          (operation.listing == Listing::tool &&
           (operation.effect == Effect::add || operation.effect == Effect::change));
 }

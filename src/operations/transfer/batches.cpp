@@ -1,4 +1,4 @@
-// The two operations that move records: one batch in, one page out. The commands do the streaming.
+// The operations that move records: one batch in, one page out. The commands do the streaming.
 #include "base/ids.hpp"
 #include "base/text.hpp"
 #include "memory/history/checked_history.hpp"
@@ -7,6 +7,7 @@
 #include "store/transfer/paging.hpp"
 #include "store/whole_file.hpp"
 #include "transfer/records/batch.hpp"
+#include "transfer/records/marks.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -143,8 +144,10 @@ Json execute_export(Session& session, const Arguments& arguments) {
   const std::vector<CollectionPtr> existing = session.readable(scope);
   Json page{{"scope", name_of(scope)}, {"records", Json::array()}, {"next", nullptr}};
   if (const Project project = session.target().project.value_or(Project()); scope == Scope::project) {
-    page["of"] = json_of_project({session.target().name(), project.values_of(AliasKind::remote),
-                                  project.values_of(AliasKind::folder), project.root_commit});
+    page["of"] =
+        json_of_project({session.target().name(), project.values_of(AliasKind::remote),
+                         session.caller().remote ? std::vector<std::string>() : project.values_of(AliasKind::folder),
+                         project.root_commit});
   }
   for (const CollectionPtr& collection : existing) {
     Store& store = collection->store;
@@ -161,7 +164,14 @@ Json execute_export(Session& session, const Arguments& arguments) {
   return page;
 }
 
-std::string render_export(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
+Json execute_lacking(Session& session, const Arguments& arguments) {
+  const std::vector<CollectionPtr> existing =
+      session.readable(arguments.choice<Scope>("scope", k_scope_names).value_or(session.default_scope()));
+  return {{"lacking", count_lacking(existing.empty() ? nullptr : &existing.front()->store, session.settings().data_dir,
+                                    arguments.list("marks"))}};
+}
+
+std::string render_as_json(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
   return pretty_json(result);
 }
 
@@ -201,7 +211,21 @@ Operation export_operation() {
                          {"no_history", Type::flag, "Leave out revisions, authors and access counts"},
                          {"count", Type::flag, "Only count the memories"}},
           .execute = execute_export,
-          .render = render_export};
+          .render = render_as_json};
+}
+
+Operation lacking_operation() {
+  using Type = Parameter::Type;
+  return {
+      .name = "lacking",
+      .description = "Count the records of a client that are not stored here",
+      .effect = Effect::read,
+      .listing = Listing::command,
+      .follows = {"list_memories"},
+      .parameters = {{"marks", Type::list, "Ids and hashes, as 'lumen connect' sends them", Parameter::Need::required},
+                     {.name = "scope", .type = Type::choice, .choices = k_scope_names}},
+      .execute = execute_lacking,
+      .render = render_as_json};
 }
 
 } // namespace lumen

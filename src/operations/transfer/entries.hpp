@@ -6,5 +6,6 @@ namespace lumen {
 
 Operation import_operation();
 Operation export_operation();
+Operation lacking_operation();
 
 } // namespace lumen

@@ -32,7 +32,15 @@ std::vector<Json> addresses_of(Service& service, const Caller& caller, const Exp
   for (const Json& project : listed.at("projects")) {
     addresses.push_back({{"project", project.at("id")}, {"scope", "project"}});
   }
-  addresses.push_back({{"scope", "global"}});
+  try {
+    ask_service(service, caller, "export", {{"scope", "global"}, {"count", true}});
+    addresses.push_back({{"scope", "global"}});
+  } catch (const Error& error) {
+    // For a token without global memory, its projects are all.
+    if (error.code() != ErrorCode::refused || addresses.empty()) {
+      throw;
+    }
+  }
   return addresses;
 }
 
@@ -68,7 +76,7 @@ Source stored_source(Service& service, const Caller& caller, const ExportChoice&
     stores.push_back({std::move(address), std::nullopt, outline.value("count", size_t{0})});
     total += stores.back().count;
     source.description = choice.reach == ExportChoice::Reach::all
-                             ? "all projects and global memory"
+                             ? (outline.contains("of") ? "all projects" : "all projects and global memory")
                              : place_name(string_at(member(outline, "of"), "name"));
     source.description += outline.contains("server") ? formatted(" at {}", string_at(outline, "server")) : "";
     if (outline.contains("of")) {

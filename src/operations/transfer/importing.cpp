@@ -49,7 +49,10 @@ std::optional<size_t> chosen_project(const Source& source, const ImportOptions& 
 
 // The arguments that lead to a source's project: the one that has its remote, or the checkout in its folder, or else
 // whichever the store finds or starts for it.
-Json address_of(SourceProject source, Library& library) {
+Json address_of(const SourceProject& source, Library& library) {
+  if (!source.local_id.empty()) {
+    return {{"project", source.local_id}};
+  }
   const auto is_checked_out = [](const std::string& folder) { return is_folder(to_path(folder)); };
   SourceProject elsewhere = source;
   std::erase_if(elsewhere.folders, is_checked_out);
@@ -82,6 +85,7 @@ struct Lane {
   std::vector<std::string> positions;
   std::set<int64_t> texts; // For a dry run, in which the store cannot tell what the source holds twice.
   std::optional<Error> refusal;
+  bool is_answered = false;
 };
 
 class Feed {
@@ -111,7 +115,7 @@ public:
       if (lane.refusal && !m_has_stored) {
         throw Error(*lane.refusal);
       }
-      if (!lane.refusal) {
+      if (lane.is_answered) {
         tidy(lane);
         m_summary.destinations.push_back(lane.destination);
       }
@@ -197,6 +201,7 @@ private:
   void settle() try {
     if (m_sent.valid()) {
       count(m_sent.get(), m_sent_from->destination);
+      m_sent_from->is_answered = true;
     }
   } catch (const Error& error) {
     if (error.code() == ErrorCode::system || error.code() == ErrorCode::busy || error.code() == ErrorCode::moved) {

@@ -7,4 +7,9 @@ std::vector<Row> rows_after(Store& store, Row row, size_t limit) {
                                limit);
 }
 
+bool has_current_text(Store& store, int64_t fingerprint) {
+  return store.database().number("SELECT 1 FROM memories WHERE fingerprint = ? AND +state = 'active'", fingerprint) !=
+         0;
+}
+
 } // namespace lumen

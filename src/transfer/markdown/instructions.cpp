@@ -56,8 +56,10 @@ std::vector<std::string> read_instructions(const MarkdownPage& page, const Intak
 
 bool is_rule(const MarkdownPage& page) {
   const Json& fields = page.fields().fields();
-  return page.name().ends_with(".mdc") || page.file().parent_path().filename() == "rules" ||
-         fields.contains("alwaysApply") || fields.contains("globs") || fields.contains("paths");
+  const std::string path = replace_all(to_utf8(page.file()), "\\", "/");
+  return path.ends_with(".mdc") || path.contains("/.claude/rules/") || path.contains("/.cursor/rules/") ||
+         (!fields.contains("title") &&
+          (fields.contains("alwaysApply") || fields.contains("globs") || fields.contains("paths")));
 }
 
 std::optional<Record> rule_record(const MarkdownPage& page, const Intake& intake) {

@@ -50,6 +50,12 @@ void read_workspace(const Path& root, bool is_hermes, const SourceOptions& optio
     });
   }
   with_page(is_hermes ? "memories/MEMORY.md" : "MEMORY.md", read_notes);
+  for (const Path& file : markdown_files_in(root)) {
+    if (!std::ranges::contains(std::array{"SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md"},
+                               to_utf8(file.filename()))) {
+      intake.leave_out("another file of the workspace, which is imported only by its own path");
+    }
+  }
   for (const Path& log : markdown_files_in(root / "memory")) {
     if (options.wants_everything) {
       with_page("memory/" + to_utf8(log.filename()), [&](const MarkdownPage& page) {

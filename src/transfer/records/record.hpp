@@ -15,6 +15,7 @@ struct SourceProject {
   std::vector<std::string> remotes;
   std::vector<std::string> folders;
   std::string root_commit;
+  std::string local_id; // For one that is this machine's own. It is never exported.
 };
 
 struct Record {

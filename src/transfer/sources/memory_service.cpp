@@ -22,6 +22,8 @@ Record service_record(const Json& row, const Succession& succession, const Intak
   memory.id = service_id(row, "content_hash");
   memory.content = text_of(row, "content");
   memory.tags = list_of(row, "tags");
+  // It gives this tag where there is none.
+  std::erase(memory.tags, "untagged");
   memory.confidence = std::clamp(number_of(row, "confidence").value_or(1), 0.0, 1.0);
   memory.source = k_memory_service;
   set_kind(memory, text_of(row, "memory_type"));
