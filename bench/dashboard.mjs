@@ -117,6 +117,7 @@ async function withMemories(count, { projects, flags }, measure) {
     const visit = async (path, action) => {
       const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
       await page.addInitScript(instrument);
+      await sleep(1000); // The browser is still starting the tab.
       await page.goto(`${url}${path}#key=${key}`, { waitUntil: 'commit' });
       return action(page).finally(() => page.close());
     };

@@ -5,7 +5,7 @@ import { call, connection } from './api';
 import { useCell } from './cell';
 import { GraphView } from './graph/view';
 import { overlay } from './keys';
-import { isHeld } from './live';
+import { isHeld, outage } from './live';
 import { MemoryPanel } from './memory/panel';
 import { Empty, isMenuOpen, Page } from './parts/page';
 import { Toast } from './parts/toast';
@@ -54,6 +54,7 @@ function Shell(): JSX.Element {
   const open = url.searchParams.get('open');
   const shown = useCell(overlay);
   const isLost = useCell(connection) === 'lost';
+  const trouble = useCell(outage);
   const waits = useCell(isHeld);
   const projects = useQuery(0, () => call<{ projects: Project[] }>('projects')).value?.projects;
   const status = useQuery(0, () => call<Status>('status')).value;
@@ -67,7 +68,11 @@ function Shell(): JSX.Element {
         <View path={url.pathname} />
         {open && <MemoryPanel key={open} id={open} projectId={url.searchParams.get('in')} />}
         <div class="banners" role="status">
-          {isLost && <span class="floating">Reconnecting… If the server has stopped, run “lumen ui”.</span>}
+          {(isLost || trouble) && (
+            <span class="floating">
+              {isLost ? 'Reconnecting… If the server has stopped, run “lumen ui”.' : trouble}
+            </span>
+          )}
         </div>
         {waits && <span class="held">Updates wait until the pointer leaves the list</span>}
         <Toast />

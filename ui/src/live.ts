@@ -1,5 +1,5 @@
 // Follows the activity log, which every process writes to.
-import { call, connection } from './api';
+import { call, connection, messageOf } from './api';
 import { Cell } from './cell';
 import type { Call } from './types';
 
@@ -19,6 +19,9 @@ export const isHeld = new Cell(false);
 
 /** Rises when calls may have been missed: the server is back, its log has begun anew, or there were too many. */
 export const resumptions = new Cell(0);
+
+/** Why the log cannot be read, such as a shared server that is away; otherwise "". */
+export const outage = new Cell('');
 
 const arrivals = new Cell<Call | null>(null);
 
@@ -80,9 +83,11 @@ export async function followActivity(): Promise<never> {
         }
         last = isNewLog ? undefined : next;
         hasFailed = false;
+        outage.set('');
         publish();
-      } catch {
+      } catch (error) {
         hasFailed = true;
+        outage.set(messageOf(error));
       }
     }
     await new Promise((resolve) => setTimeout(resolve, hasFailed ? RETRY_MS : POLL_MS));

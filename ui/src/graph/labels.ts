@@ -58,7 +58,7 @@ export class Labeller {
 
   nameIslands(islands: Island[]): void {
     for (const { place, x, top } of islands.toSorted((a, b) => b.count - a.count)) {
-      this.#add(shortened(place.name), 'island', { x, y: top }, () => [{ x: 0, y: -26 }], TEXT);
+      this.#add(shortened(place.name), 'island', { x, y: top }, () => [{ x: 0, y: -22 }], TEXT);
     }
   }
 

@@ -85,7 +85,7 @@ export function drawEdges(pen: Pen, view: Viewport, colours: Colours, edges: Edg
       colours[isArrow ? 'accent' : stroke === 'tag' || stroke === 'bridge' ? 'quiet' : stroke];
     pen.globalAlpha = Math.min(1, strength * (OPACITY[stroke] ?? 0.5));
     // A line of one device pixel at most is many times quicker to draw.
-    pen.lineWidth = isArrow ? Math.min(1.4, 2 * view.k) : Math.min(1, 0.35 + view.k);
+    pen.lineWidth = isArrow ? Math.min(1.4, 2 * view.k) : Math.min(1, 0.2 + view.k);
     for (const edge of group) {
       const [from, to] = [onScreen(edge.from, view), onScreen(edge.to, view)];
       if (Math.max(from.x, to.x) < 0 || Math.min(from.x, to.x) > view.width) continue;

@@ -85,17 +85,19 @@ export class Graph {
     const columns = reply.nodes;
     const added: Node[] = [];
     const nodes = columns.id.map((id, at) => {
-      const facts = {
-        title: columns.title[at],
-        tags: columns.tags[at],
-        place: reply.places[columns.place[at]] ?? GLOBAL,
-        category: columns.category[at],
-        state: columns.state[at],
-      };
+      const [title, tags, category, state] = [
+        columns.title[at],
+        columns.tags[at],
+        columns.category[at],
+        columns.state[at],
+      ];
+      const place = reply.places[columns.place[at]] ?? GLOBAL;
       const known = this.#byId.get(id);
-      if (known?.place.id === facts.place.id) return Object.assign(known, facts);
+      if (known?.place.id === place.id) return Object.assign(known, { title, tags, place, category, state });
       if (!subjects.has(id)) return known;
-      const node: Node = { id, ...facts, edges: [], x: NaN, y: NaN, goal: { x: NaN, y: NaN }, radius: 0 };
+      // One plain literal gives every node the same shape, which is much quicker to read.
+      const goal = { x: NaN, y: NaN };
+      const node: Node = { id, title, tags, place, category, state, edges: [], x: NaN, y: NaN, goal, radius: NaN };
       this.#byId.set(id, node);
       added.push(node);
       return node;

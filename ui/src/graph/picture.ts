@@ -1,4 +1,4 @@
-// The map as a bitmap. One with many marks is too slow to draw for each frame, so while it is moved it is only shifted.
+// The map as a bitmap. A pan only shifts it, and one with many marks is too slow to paint for each frame.
 import type { Viewport } from './camera';
 import { type Colours, drawEdges, drawGlows, drawNodes, type Island, type Pen } from './marks';
 import type { Edge, Node } from './model';
@@ -11,10 +11,7 @@ export interface Scene {
   matches?: Node[];
 }
 
-const MOST_MARKS_FOR_A_FRAME = 1500;
-
-/** How much of the window's size a heavy picture has to spare on each side. */
-const SPARE = 0.3;
+const MOST_MARKS_FOR_A_FRAME = 2000;
 
 /** Gives the canvas a size in CSS pixels, and clears it. */
 export function prepare(pen: Pen, { width, height }: Viewport): void {
@@ -30,8 +27,9 @@ export class Picture {
   readonly #pen = document.createElement('canvas').getContext('2d') as Pen;
   #view: Viewport = { x: 0, y: 0, k: 1, width: 0, height: 0 };
 
-  paint({ nodes, edges, islands, matches }: Scene, window: Viewport, colours: Colours): void {
-    const spare = (length: number) => (this.isHeavy ? Math.round(SPARE * length) : 0);
+  /** `margin` is the share of the window's size that is painted beyond each of its sides. */
+  paint({ nodes, edges, islands, matches }: Scene, window: Viewport, colours: Colours, margin: number): void {
+    const spare = (length: number) => Math.round(margin * length);
     const [x, y] = [spare(window.width), spare(window.height)];
     const view = {
       k: window.k,
@@ -49,6 +47,12 @@ export class Picture {
       drawNodes(pen, view, colours, nodes, matches ? 0.2 : 1);
     drawNodes(pen, view, colours, matches ?? [], 1);
     this.isHeavy = marks > MOST_MARKS_FOR_A_FRAME;
+  }
+
+  covers(view: Viewport): boolean {
+    const own = this.#view;
+    const [x, y] = [own.x - view.x, own.y - view.y];
+    return own.k === view.k && x >= 0 && y >= 0 && x + view.width <= own.width && y + view.height <= own.height;
   }
 
   /** Draws it where its part of the map now is. */

@@ -7,7 +7,7 @@ export interface Island extends Point {
   members: number[];
 }
 
-const CHANNEL = 2 * SPACING;
+const CHANNEL = 1.6 * SPACING;
 const SMOOTHING_ROUNDS = 60;
 
 /** A point of the square from -1 to 1, by FNV-1a. */
@@ -32,7 +32,7 @@ export function packIslands(groups: number[][], aspect: number): Island[] {
   for (const members of groups) {
     const island = { x: 0, y: 0, radius: 0.58 * SPACING * Math.sqrt(members.length), members };
     const reach = (other: Island) =>
-      other.radius + island.radius + CHANNEL + 0.1 * Math.min(other.radius, island.radius);
+      other.radius + island.radius + CHANNEL + 0.22 * Math.min(other.radius, island.radius);
     const extent = extentOf(islands, aspect);
     let least = Infinity;
     for (const shore of islands) {

@@ -19,7 +19,9 @@ export interface Lens {
 const FADE_MS = 150;
 const GLIDE_MS = 70;
 const REST_MS = 120;
-const MOST_MS_WITHOUT_PAINT = 900;
+const HEAVY_PAUSE_MS = { arranging: 900, steering: 500, still: 240 };
+/** How much of the window's size the picture has to spare on each side, once the user pans. */
+const SPARE = 0.3;
 const MOST_LABELS = 160;
 const TOUCH_REACH = 5;
 
@@ -43,7 +45,9 @@ export class Stage {
   #lit?: Node;
   #dimming = 0;
   #isGliding = false;
+  /** Whether the picture must be painted again. */
   #isOutdated = true;
+  #needsDrawing = true;
   #painted = { at: -Infinity, k: 0 };
   #movedAt = -Infinity;
   #lastFrame = 0;
@@ -110,6 +114,7 @@ export class Stage {
     if (node === this.#hovered) return;
     this.#hovered = node;
     this.#lit = node ?? this.#lit;
+    this.#needsDrawing = true;
     this.#wake();
   }
 
@@ -130,11 +135,12 @@ export class Stage {
   /** Moves the nodes to their goals. */
   glide(): void {
     this.#isGliding = true;
-    this.refresh();
+    this.#wake();
   }
 
   refresh(): void {
     this.#isOutdated = true;
+    this.#needsDrawing = true;
     this.#wake();
   }
 
@@ -149,7 +155,7 @@ export class Stage {
     this.#frameAll();
     this.#revealMarked();
     // At once, or the old frame would be shown stretched.
-    this.#paint(performance.now());
+    this.#paint(this.#lastFrame);
     this.#draw(performance.now());
   }
 
@@ -166,22 +172,28 @@ export class Stage {
   #isShown = (node: Node): boolean =>
     isPlaced(node) && !this.#lens.hidden.includes(node.category) && this.#graph.find(node.id) === node;
 
+  /** How long after one painting of the picture the next may come. */
+  #pause(now: number): number {
+    const isSteering = now - this.#movedAt < REST_MS;
+    if (isSteering && !this.#isGliding && this.#picture.covers(this.camera.view)) return Infinity;
+    if (!this.#picture.isHeavy || this.pressed) return 0;
+    return this.layout.isArranging ? HEAVY_PAUSE_MS.arranging : HEAVY_PAUSE_MS[isSteering ? 'steering' : 'still'];
+  }
+
   #frame(now: number): void {
     const elapsed = Math.min(now - this.#lastFrame, 50);
     this.#lastFrame = now;
-    if (this.#isGliding) this.#step(elapsed);
-    if (this.#effects.dropEnded(now)) this.#isOutdated = true;
+    const isAnimated = this.#effects.areRunning || (!this.#hovered && this.#dimming > 0);
     this.#dimming = this.#hovered ? 1 : Math.max(0, this.#dimming - elapsed / FADE_MS);
-    const isBusy = now - this.#movedAt < REST_MS || this.layout.isArranging;
-    const pause = isBusy ? MOST_MS_WITHOUT_PAINT : this.pressed ? 0 : 2 * REST_MS;
-    if (this.camera.view.width > 0) {
-      if (this.#isOutdated && (!this.#picture.isHeavy || now - this.#painted.at > pause)) this.#paint(now);
-      this.#draw(now);
+    if (this.#effects.dropEnded(now)) this.#isOutdated = true;
+    const hasSize = this.camera.view.width > 0;
+    if (hasSize && (this.#isOutdated || this.#isGliding) && now - this.#painted.at >= this.#pause(now)) {
+      if (this.#isGliding) this.#step(elapsed);
+      this.#paint(now);
     }
+    if (hasSize && (this.#needsDrawing || isAnimated)) this.#draw(now);
     this.#request = 0;
-    const isFading = !this.#hovered && this.#dimming > 0;
-    const hasWork = this.#isOutdated || this.#isGliding || this.#effects.areRunning || isFading;
-    if (hasWork && this.camera.view.width > 0) this.#wake();
+    if (hasSize && (this.#isOutdated || this.#isGliding || isAnimated)) this.#wake();
   }
 
   #step(elapsed: number): void {
@@ -194,7 +206,6 @@ export class Stage {
       node.y += isFar ? share * y : y;
       this.#isGliding ||= isFar;
     }
-    this.#isOutdated = true;
     this.#frameAll();
   }
 
@@ -216,7 +227,7 @@ export class Stage {
     const islands = this.#grouping === 'projects' ? islandsOf(nodes) : [];
     this.#scene = { nodes, edges: this.#visible(this.#graph.edges), islands, matches };
     const still = nodes.filter((node) => !this.#effects.hides(node));
-    this.#picture.paint({ ...this.#scene, nodes: still }, view, this.#colours);
+    this.#picture.paint({ ...this.#scene, nodes: still }, view, this.#colours, this.camera.isSteered ? SPARE : 0);
 
     const labeller = new Labeller(this.#pen, view, matches ?? nodes);
     const marked = nodes.filter((node) => this.#lens.marked.includes(node.id));
@@ -229,10 +240,12 @@ export class Stage {
     this.#labels = labeller.labels;
     this.#painted = { at: now, k: view.k };
     this.#isOutdated = false;
+    this.#needsDrawing = true;
   }
 
   #draw(now: number): void {
     const [pen, { view }, colours] = [this.#pen, this.camera, this.#colours];
+    this.#needsDrawing = false;
     prepare(pen, view);
     this.#picture.show(pen, view, 1 - 0.78 * this.#dimming);
     this.#effects.draw(pen, view, colours, now, this.#isShown);

@@ -15,14 +15,16 @@ import { Revisions } from './revisions';
 
 interface Saved {
   id: string;
+  /** For a shared server that cannot be reached. */
+  queued?: unknown;
   redacted?: Record<string, number>;
   findings?: { relation: string; title: string; reason: string }[];
 }
 
-function describe({ redacted, findings = [] }: Saved): string {
+function describe({ queued, redacted, findings = [] }: Saved): string {
   const finding = findings.find(({ relation }) => relation !== 'related');
   return [
-    'Saved.',
+    queued ? 'Queued. It is sent once the shared server is back.' : 'Saved.',
     Object.keys(redacted ?? {}).length > 0 && 'Secrets in it were redacted.',
     finding && `It ${finding.relation === 'conflict' ? 'conflicts with' : 'repeats'} “${finding.title}”.`,
   ]
@@ -57,7 +59,7 @@ export function Editor({ place, memory }: { place: MemoryRef; memory?: Memory })
       const saved = await changing(() => save(place, draft));
       dropDraft();
       notice.set({ text: describe(saved) });
-      go(memoryHref({ ...place, id: saved.id }), 'replace');
+      go(saved.queued ? closedHref() : memoryHref({ ...place, id: saved.id }), 'replace');
     } catch (failure) {
       const latest = memory && (await loadMemory(place).catch(() => undefined));
       if (latest?.state === 'active' && latest.revision > draft.revision) {

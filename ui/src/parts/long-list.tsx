@@ -6,6 +6,8 @@ import { Problem } from './page';
 const ROW_HEIGHT = 40;
 const PAGE_ROWS = 100;
 const SPARE_ROWS = 12;
+// Scrolling changes the rows in steps, since each change has the browser paint them all.
+const STEP_ROWS = 10;
 
 export interface Slice<Item> {
   items: Item[];
@@ -31,7 +33,7 @@ export function LongList<Item>({ question, version, load, row, empty, onLoad }: 
   const turn = useMemo(() => ++turns.current, [version]);
   const [top, setTop] = useState(0);
   const first = Math.max(0, top - SPARE_ROWS);
-  const end = top + Math.ceil(screen.height / ROW_HEIGHT) + SPARE_ROWS;
+  const end = top + Math.ceil(Math.max(screen.height, innerHeight) / ROW_HEIGHT) + SPARE_ROWS;
   const offset = Math.max(0, Math.round(top / PAGE_ROWS) - 1) * PAGE_ROWS;
   const { value, error } = useQuery([question, offset, turn], async () => ({
     offset,
@@ -49,7 +51,7 @@ export function LongList<Item>({ question, version, load, row, empty, onLoad }: 
     <div
       ref={scroller}
       class="scroller"
-      onScroll={(event) => setTop(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
+      onScroll={(event) => setTop(STEP_ROWS * Math.round(event.currentTarget.scrollTop / ROW_HEIGHT / STEP_ROWS))}
     >
       {error && <Problem>{error}</Problem>}
       {value?.total === 0 && empty}
