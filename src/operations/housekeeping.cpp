@@ -57,6 +57,7 @@ Json execute_status(Session& session, const Arguments& /*arguments*/) {
               {"project_id", target.project ? Json(target.project->id) : Json()},
               {"folder", target.workspace ? Json(to_utf8(target.workspace->root)) : Json()},
               {"allow_global", may_write_global(target.project, target.workspace)},
+              {"reaches_global", !session.caller().remote || session.caller().remote->rights.has_global},
               {"project_counts", target.project ? counts_of(session, target.project) : Json()},
               {"global_counts", counts_of(session, std::nullopt)}};
   status.update(oversight_of(session));

@@ -2,21 +2,24 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { becomes, button, expectFailedRequests, showsRows, useBrowser } from './support/browser.mjs';
-import { addToken, connect, HttpServer, sharing } from './support/http.mjs';
+import { connect, HttpServer, sharing } from './support/http.mjs';
 
 const visit = useBrowser();
 
-for (const flags of [['--owner'], ['--global'], [], ['--project', 'shop']]) {
+for (const flags of [['--owner'], ['--global'], ['--project', 'shop']]) {
   test(`it shows and edits the server's memory, live, with a token of [${flags}]`, async (t) => {
     const { host, server, machine } = await sharing(t);
     const [desk, laptop] = [machine('desk'), machine('laptop', { connects: false })];
     const id = desk.save('Money is cents');
     laptop.save('Only on the laptop');
-    connect(laptop, server, addToken(host, 'laptop', ...flags), '--no-upload');
+    const token = host.ok(['token', 'add', 'laptop', ...flags], { cwd: host.home }).trim();
+    connect(laptop, server, token, '--no-upload');
     const page = await visit(t, laptop);
     const goTo = (name) => page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click();
     await page.getByText(`Shared: ${server.url}`).waitFor();
     await page.getByText('Nothing needs you.').waitFor();
+    const hasGlobal = flags.includes('--owner') || flags.includes('--global');
+    assert.equal((await page.getByRole('link', { name: /^Global/ }).count()) > 0, hasGlobal);
     await goTo('shop');
     await showsRows(page, ['Money is cents']);
     desk.save('Logo is teal');

@@ -11,6 +11,10 @@ export function useProjects(): Project[] {
   return useContext(Overview).projects ?? [];
 }
 
+export function useReachesGlobal(): boolean {
+  return useContext(Overview).status?.reaches_global ?? true;
+}
+
 /** The name of a project or, for no id, of global memory. */
 export function usePlaceName(projectId: string | null): string {
   const projects = useProjects();

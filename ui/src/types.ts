@@ -113,6 +113,8 @@ export interface Status {
   data_dir: string;
   config_file: string;
   meaning: boolean;
+  /** False for a shared server's token without that right. */
+  reaches_global: boolean;
   global_counts: { current: number } | null;
   server?: string | null;
 }

@@ -1,7 +1,7 @@
 import { type IconNode, Search } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { useChosenProject, useProjects } from '../projects';
+import { useChosenProject, useProjects, useReachesGlobal } from '../projects';
 import { setQuery, useParameter } from '../route';
 import { capitalised } from '../words';
 import { Icon } from './icon';
@@ -109,7 +109,10 @@ export function Filter(props: { name: string; label: string; options: Options; d
 
 /** Chooses the parameter `project`. `unchosen` names what a view shows without it; see useChosenProject otherwise. */
 export function ProjectFilter({ unchosen }: { unchosen?: string }): JSX.Element {
-  const places: Options = [['global', 'Global'], ...useProjects().map(({ id, name }) => [id, name] as const)];
+  const places: Options = [
+    ...(useReachesGlobal() ? [['global', 'Global'] as const] : []),
+    ...useProjects().map(({ id, name }) => [id, name] as const),
+  ];
   const chosen = useParameter('project');
   const shown = useChosenProject() ?? 'global';
   return (

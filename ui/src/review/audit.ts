@@ -40,13 +40,15 @@ async function audit(projectIds: (string | null)[]): Promise<Findings> {
 
 /** `place` is a project's id, "global", or "" for global memory and the largest projects. */
 export function useFindings(place: string): Loaded<Findings | undefined> {
-  const { projects } = useContext(Overview);
+  const { projects, status } = useContext(Overview);
   const largest = projects
     ?.filter(({ memories }) => memories)
     .toSorted((a, b) => (b.memories ?? 0) - (a.memories ?? 0))
     .slice(0, MOST_STORES)
     .map(({ id }) => id)
     .toSorted();
-  const ids = place ? [place === 'global' ? null : place] : largest && [...largest, null];
+  const ids = place
+    ? [place === 'global' ? null : place]
+    : largest && status && [...largest, ...(status.reaches_global ? [null] : [])];
   return useQuery(ids, async () => ids && audit(ids));
 }

@@ -133,9 +133,11 @@ export function Dashboard(): JSX.Element {
                     {name}
                   </LinkRow>
                 ))}
-              <LinkRow href={listHref(null)} shape={Globe} aside={memoriesOf(global)}>
-                Global
-              </LinkRow>
+              {status?.reaches_global && (
+                <LinkRow href={listHref(null)} shape={Globe} aside={memoriesOf(global)}>
+                  Global
+                </LinkRow>
+              )}
             </div>
           </Section>
         </div>

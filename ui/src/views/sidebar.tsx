@@ -5,7 +5,7 @@ import { useCell } from '../cell';
 import { MODIFIER, overlay } from '../keys';
 import { Icon } from '../parts/icon';
 import { isMenuOpen } from '../parts/page';
-import { Overview } from '../projects';
+import { Overview, useReachesGlobal } from '../projects';
 import { listHref, useRoute } from '../route';
 import { PLACES } from './places';
 
@@ -41,7 +41,7 @@ export function Sidebar(): JSX.Element {
       {items}
       <h2>Memory</h2>
       <div class="places">
-        {global}
+        {useReachesGlobal() && global}
         {projects.map(({ id, name, memories, folders }) => (
           <Item key={id} path={listHref(id)} name={name} shape={Folder} count={memories} hint={folders[0]} />
         ))}
