@@ -73,7 +73,7 @@ test('hovering lights the neighbours, a click opens, and a drag moves a node or 
   assert.ok(lit.opacity < 0.5);
   assert.equal(lit.discs.length, 3);
 
-  const target = { x: node.x + 90, y: node.y + 70 };
+  const target = { x: node.x + 50, y: node.y + 40 };
   await page.mouse.down();
   await canvas.pointAt(target, { steps: 4 });
   assert.ok(nearest((await canvas.atRest()).map.discs, target) < 2);

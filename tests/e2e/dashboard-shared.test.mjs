@@ -33,7 +33,7 @@ for (const flags of [['--owner'], ['--global'], ['--project', 'shop']]) {
     for (const [view, text] of [
       ['Graph', '2 memories'],
       ['Timeline', 'edited by token/laptop'],
-      ['Live', 'token/desk'],
+      ['Live', hasGlobal ? 'token/desk' : 'closed to this token'],
       ['Review', 'Nothing waits for you'],
       ['Persona', 'It is empty'],
       ['Settings', 'The memory is shared'],

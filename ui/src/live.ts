@@ -1,7 +1,7 @@
 // Follows the activity log, which every process writes to.
 import { call, connection, messageOf } from './api';
 import { Cell } from './cell';
-import type { Call } from './types';
+import type { Call, Change } from './types';
 
 const POLL_MS = 150;
 const RETRY_MS = 1000;
@@ -22,6 +22,9 @@ export const resumptions = new Cell(0);
 
 /** Why the log cannot be read, such as a shared server that is away; otherwise "". */
 export const outage = new Cell('');
+
+/** A shared server shows its log only to a token that reaches everything. */
+export const isLogClosed = new Cell(false);
 
 const arrivals = new Cell<Call | null>(null);
 
@@ -51,17 +54,34 @@ function publish(): void {
   }
 }
 
+function resume(): void {
+  hasWrites = true;
+  resumptions.set(resumptions.get() + 1);
+}
+
+let latestChange: string | undefined;
+
+/** Without the log, the history still tells that something was written. */
+async function pollHistory(): Promise<void> {
+  const { changes } = await call<{ changes: Change[] }>('history', { all_projects: true, limit: 1 });
+  const latest = changes[0]?.change ?? '';
+  if (latestChange !== undefined && latest !== latestChange) resume();
+  latestChange = latest;
+}
+
 async function poll(after: number | undefined): Promise<number> {
-  const found = await call<{ calls: Call[]; last: number }>('activity', {
+  const found = await call<{ calls: Call[]; last: number; closed: boolean }>('activity', {
     all_projects: true,
     with_memories: true,
     limit: after === undefined ? KEPT_CALLS / 2 : KEPT_CALLS,
     after,
   });
+  isLogClosed.set(found.closed);
+  if (found.closed) await pollHistory();
   if (after === undefined) {
     calls = found.calls;
   } else if (found.calls.length > 0) {
-    if (found.calls.length === KEPT_CALLS) resumptions.set(resumptions.get() + 1);
+    if (found.calls.length === KEPT_CALLS) resume();
     calls = [...found.calls, ...calls].slice(0, KEPT_CALLS);
     hasWrites ||= found.calls.some((one) => one.wrote || one.outcome === 'proposed');
     for (const one of found.calls.toReversed()) arrivals.set(one);
@@ -77,10 +97,7 @@ export async function followActivity(): Promise<never> {
       try {
         const next = await poll(last);
         const isNewLog = last !== undefined && next < last;
-        if (hasFailed || isNewLog) {
-          hasWrites = true;
-          resumptions.set(resumptions.get() + 1);
-        }
+        if (hasFailed || isNewLog) resume();
         last = isNewLog ? undefined : next;
         hasFailed = false;
         outage.set('');
@@ -90,6 +107,6 @@ export async function followActivity(): Promise<never> {
         outage.set(messageOf(error));
       }
     }
-    await new Promise((resolve) => setTimeout(resolve, hasFailed ? RETRY_MS : POLL_MS));
+    await new Promise((resolve) => setTimeout(resolve, hasFailed || isLogClosed.get() ? RETRY_MS : POLL_MS));
   }
 }

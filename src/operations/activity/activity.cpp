@@ -76,7 +76,9 @@ Json execute_activity(Session& session, const Arguments& arguments) {
   for (const CallRecord& call : latest.calls) {
     calls.push_back(entry_of(session, call, arguments.flag("with_memories")));
   }
-  return {{"calls", std::move(calls)}, {"last", latest.last}};
+  const auto& remote = session.caller().remote;
+  return {
+      {"calls", std::move(calls)}, {"last", latest.last}, {"closed", remote && !remote->rights.reaches_everything()}};
 }
 
 std::string render_activity(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {

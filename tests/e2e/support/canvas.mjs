@@ -3,7 +3,7 @@ import { eventually, sleep } from './world.mjs';
 
 /** Runs in the page. `map` is the latest picture of the nodes, and `screen` the latest frame, which has the rest. */
 function record() {
-  const blank = () => ({ discs: [], rings: [], labels: [], arrows: 0, opacity: 1 });
+  const blank = () => ({ discs: [], rings: [], labels: [], arrows: 0, opacity: 1, shift: { x: 0, y: 0 } });
   window.drawn = { map: blank(), screen: blank(), frames: [] };
   const proto = CanvasRenderingContext2D.prototype;
   const watch = (method, note) => {
@@ -22,7 +22,10 @@ function record() {
   watch('arc', (_pen, _frame, x, y, radius) => (path = { x, y, radius }));
   watch('lineTo', () => path.lines++);
   watch('stroke', (pen, frame) => path.radius && frame.rings.push({ ...path, opacity: pen.globalAlpha }));
-  watch('drawImage', (pen, frame) => (frame.opacity = pen.globalAlpha));
+  watch('drawImage', (pen, frame) => {
+    frame.opacity = pen.globalAlpha;
+    frame.shift = { x: pen.getTransform().e, y: pen.getTransform().f };
+  });
   watch('fill', (pen, frame) => {
     if ('radius' in path) frame.discs.push({ ...path, colour: pen.fillStyle, opacity: pen.globalAlpha });
     if (path.lines === 2) frame.arrows++;
@@ -52,8 +55,11 @@ export class Canvas {
     return this.now();
   }
 
-  now() {
-    return this.page.evaluate('({ map: drawn.map, screen: drawn.screen })');
+  /** The map's discs are given where they are on the screen. */
+  async now() {
+    const { map, screen } = await this.page.evaluate('({ map: drawn.map, screen: drawn.screen })');
+    const discs = map.discs.map((disc) => ({ ...disc, x: disc.x + screen.shift.x, y: disc.y + screen.shift.y }));
+    return { map: { ...map, discs }, screen };
   }
 
   /** The frames since the last call. */

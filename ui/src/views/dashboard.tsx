@@ -2,7 +2,7 @@ import { CircleAlert, Folder, Globe, Plus, Sparkles } from 'lucide';
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { useCell } from '../cell';
-import { recentCalls } from '../live';
+import { isLogClosed, recentCalls } from '../live';
 import { newMemoryHref } from '../memory/panel';
 import { Button } from '../parts/controls';
 import { Empty, Page, Scroller, Section, When } from '../parts/page';
@@ -58,6 +58,7 @@ export function Dashboard(): JSX.Element {
   const usage = useUsage();
   const written = useQuery(0, () => loadChanges('', 3 * SHOWN));
   const recalls = useCell(recentCalls)?.filter(({ operation }) => ['recall', 'get_memory'].includes(operation));
+  const hasLog = !useCell(isLogClosed);
   const global = status?.global_counts?.current ?? 0;
   const total = projects?.reduce((sum, project) => sum + (project.memories ?? 0), global);
   const recall = usage.value?.tools.find(({ tool }) => tool === 'recall');
@@ -83,20 +84,22 @@ export function Dashboard(): JSX.Element {
           counts={[
             ['Memories', status && total],
             ['Projects', projects?.length],
-            [`Recalls in ${CHART_DAYS} days`, usage.value && (recall?.calls ?? 0)],
+            [`Recalls in ${CHART_DAYS} days`, usage.value && hasLog ? (recall?.calls ?? 0) : undefined],
             ['Found something', hitRate(recall)],
           ]}
         />
-        <Section
-          title="Activity"
-          aside={
-            <span class="legend">
-              <i class="writes" /> Writes <i class="recalls" /> Recalls
-            </span>
-          }
-        >
-          <Chart periods={usage.value?.periods ?? []} />
-        </Section>
+        {hasLog && (
+          <Section
+            title="Activity"
+            aside={
+              <span class="legend">
+                <i class="writes" /> Writes <i class="recalls" /> Recalls
+              </span>
+            }
+          >
+            <Chart periods={usage.value?.periods ?? []} />
+          </Section>
+        )}
         <div class="columns">
           <Section title="Recently written">
             <When loaded={written}>
@@ -111,7 +114,9 @@ export function Dashboard(): JSX.Element {
                 entries={recalls.flatMap(({ memories, at }) =>
                   memories.slice(0, 1).map((memory): [Summary, string] => [memory, at]),
                 )}
-                otherwise="No agent has recalled anything lately."
+                otherwise={
+                  hasLog ? 'No agent has recalled anything lately.' : 'The server’s log is closed to this token.'
+                }
               />
             )}
           </Section>

@@ -1,7 +1,7 @@
 import { Activity, ArrowDownToLine, ArrowUpFromLine } from 'lucide';
 import type { JSX } from 'preact';
 import { useCell } from '../cell';
-import { recentCalls } from '../live';
+import { isLogClosed, recentCalls } from '../live';
 import { Filter } from '../parts/controls';
 import { Icon } from '../parts/icon';
 import { Empty, Page, Scroller } from '../parts/page';
@@ -41,6 +41,7 @@ function Entry({ call }: { call: Call }): JSX.Element {
 export function Live(): JSX.Element {
   const kind = useParameter('kind');
   const calls = useCell(recentCalls)?.filter((call) => !kind || call.wrote === (kind === 'writes'));
+  const isClosed = useCell(isLogClosed);
   const kinds = [
     ['', 'Writes and recalls'],
     ['writes', 'Writes'],
@@ -53,7 +54,15 @@ export function Live(): JSX.Element {
       actions={<Filter name="kind" label="Kind" options={kinds} />}
     >
       <Scroller>
-        {calls?.length === 0 ? (
+        {isClosed ? (
+          <Empty
+            shape={Activity}
+            title="The server’s log is closed to this token"
+            command="lumen token add NAME --global"
+          >
+            It takes a token that reaches every project and global memory. Timeline still shows what is written.
+          </Empty>
+        ) : calls?.length === 0 ? (
           <Empty shape={Activity} title="All is quiet" command="lumen install">
             Each save and recall appears here as it happens. This command connects your agents.
           </Empty>
