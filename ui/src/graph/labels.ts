@@ -22,6 +22,7 @@ const STYLES = {
 const CELL = 4;
 const LONGEST = 44;
 const MOST_TRIED = 500;
+const TRIES_FOR_EACH = 12;
 const [NODE, TEXT] = [1, 2];
 
 const graphemes = new Intl.Segmenter();
@@ -62,11 +63,21 @@ export class Labeller {
     }
   }
 
-  /** Up to `most` of the nodes, in their order. With `mayCover`, a label that has no free place lies over nodes. */
+  /**
+   * About `most` of the nodes, in their order, and of each project its share. With `mayCover`, a label that has no free
+   * place lies over nodes.
+   */
   nameNodes(nodes: Node[], style: 'lit' | 'plain', most: number, mayCover: boolean): void {
-    const inView = nodes.filter((node) => isInView(onScreen(node, this.#view), this.#view, 0)).slice(0, MOST_TRIED);
+    const inView = nodes.filter((node) => isInView(onScreen(node, this.#view), this.#view, 0));
+    for (const members of Map.groupBy(inView, (node) => node.place.id).values()) {
+      const share = Math.round((most * members.length) / inView.length);
+      this.#nameFirst(members.slice(0, Math.min(MOST_TRIED, TRIES_FOR_EACH * share)), style, share, mayCover);
+    }
+  }
+
+  #nameFirst(nodes: Node[], style: 'lit' | 'plain', most: number, mayCover: boolean): void {
     const end = this.labels.length + most;
-    for (const node of inView) {
+    for (const node of nodes) {
       if (this.labels.length >= end) return;
       const gap = radiusOf(node, this.#view) + CELL;
       const y = gap + STYLES[style].height / 2 - 1;

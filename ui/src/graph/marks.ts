@@ -84,7 +84,6 @@ export function drawEdges(pen: Pen, view: Viewport, colours: Colours, edges: Edg
     pen.strokeStyle = pen.fillStyle =
       colours[isArrow ? 'accent' : stroke === 'tag' || stroke === 'bridge' ? 'quiet' : stroke];
     pen.globalAlpha = Math.min(1, strength * (OPACITY[stroke] ?? 0.5));
-    // A line of one device pixel at most is many times quicker to draw.
     pen.lineWidth = isArrow ? Math.min(1.4, 2 * view.k) : Math.min(1, 0.2 + view.k);
     for (const edge of group) {
       const [from, to] = [onScreen(edge.from, view), onScreen(edge.to, view)];

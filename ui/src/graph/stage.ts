@@ -233,7 +233,7 @@ export class Stage {
     const marked = nodes.filter((node) => this.#lens.marked.includes(node.id));
     const others = (matches ?? nodes).filter((node) => !marked.includes(node));
     // From afar, the map shows its shape and a few hubs; from near, every name that has room.
-    const most = matches ? MOST_LABELS : Math.min(MOST_LABELS, Math.floor(18 * view.k ** 3));
+    const most = matches ? MOST_LABELS : Math.min(MOST_LABELS, Math.floor(20 * view.k ** 3));
     labeller.nameIslands(islands);
     labeller.nameNodes(marked, 'lit', marked.length, true);
     labeller.nameNodes(others, 'plain', most, matches !== undefined);
