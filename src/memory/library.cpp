@@ -1,5 +1,7 @@
 #include "memory/library.hpp"
 
+#include "store/page_cache.hpp"
+
 #include <algorithm>
 
 namespace lumen {
@@ -8,6 +10,7 @@ namespace {
 // Each takes three file descriptors.
 constexpr size_t k_most_open = 16;
 constexpr size_t k_most_open_for_many = 64;
+constexpr size_t k_shared_cache_kibibytes = size_t{96} << 10U;
 
 // A project leaves the catalog before its files go, and the config names a new data folder before those of the old
 // one go. A call that had resolved its store just before would fail on the vanishing files, or make them anew where
@@ -79,7 +82,11 @@ CollectionPtr Library::load(const std::optional<Project>& project) {
   if (m_open.size() == (m_serves_many ? k_most_open_for_many : k_most_open)) {
     m_open.erase(m_open.begin());
   }
-  return m_open.emplace_back(std::move(collection));
+  m_open.push_back(std::move(collection));
+  for (const CollectionPtr& open : m_serves_many ? std::span(m_open) : std::span<CollectionPtr>()) {
+    limit_page_cache(open->store.database(), k_shared_cache_kibibytes / m_open.size());
+  }
+  return m_open.back();
 }
 
 CollectionPtr Library::open(const std::optional<Project>& project) {
