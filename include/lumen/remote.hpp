@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace lumen {
@@ -22,11 +23,14 @@ struct Rights {
   bool reaches_everything() const { return has_global && !projects; }
 };
 
+// Starts what stands for the root commit of a folder that has no repository, and no name but its own.
+inline constexpr std::string_view k_folder_mark = "folder-";
+
 // A project as a connected client found it in its own files. None of this is a path on the server.
 struct Checkout {
   std::string name;
-  std::string remote; // Normalised.
-  std::string root_commit;
+  std::string remote;      // Normalised.
+  std::string root_commit; // Or a stand-in; see k_folder_mark.
   std::string subfolder;
   std::string branch;
   std::string commit;
@@ -42,6 +46,14 @@ struct Remote {
   // The tools that a connected client's own rules hold for review, or block. They only tighten the server's.
   std::vector<std::string> asked_tools;
   std::vector<std::string> blocked_tools;
+
+  // The remotes or names of the other projects that its rules keep this call from.
+  std::vector<std::string> closed_projects;
+
+  // Its settings, where they store or show less than the server's.
+  bool redacts_secrets = false;
+  bool redacts_personal = false;
+  bool skips_global = false;
 };
 
 } // namespace lumen

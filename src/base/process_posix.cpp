@@ -45,8 +45,7 @@ std::vector<char*> as_pointers(std::span<const std::string> strings) {
 
 // `streams` become the child's standard input, output and error; with none it shares ours.
 pid_t spawn(std::span<const std::string> command, const Environment& environment, std::span<const int> streams) {
-  const auto program =
-      command[0].find('/') != std::string::npos ? to_path(command[0]) : environment.find_program(command[0]);
+  const auto program = command[0].contains('/') ? to_path(command[0]) : environment.find_program(command[0]);
   if (!program) {
     fail(ErrorCode::not_found, "cannot run {}: it is not on the PATH", command[0]);
   }

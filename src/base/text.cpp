@@ -205,8 +205,8 @@ std::vector<std::string> near_names(std::string_view typed, std::span<const std:
   for (const std::string& candidate : candidates) {
     const std::string name = fold(candidate);
     const size_t distance = edit_distance(wanted, name);
-    const bool one_holds_the_other = std::min(name.size(), wanted.size()) >= 3 &&
-                                     (name.find(wanted) != std::string::npos || wanted.find(name) != std::string::npos);
+    const bool one_holds_the_other =
+        std::min(name.size(), wanted.size()) >= 3 && (name.contains(wanted) || wanted.contains(name));
     if (one_holds_the_other || distance <= std::max<size_t>(1, wanted.size() / 3)) {
       near.emplace_back(distance, candidate);
     }

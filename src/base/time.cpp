@@ -17,7 +17,7 @@ public:
   std::string_view rest() const { return m_rest; }
 
   bool skip_one_of(std::string_view characters) {
-    const bool found = !m_rest.empty() && characters.find(m_rest.front()) != std::string_view::npos;
+    const bool found = !m_rest.empty() && characters.contains(m_rest.front());
     m_rest.remove_prefix(found ? 1 : 0);
     return found;
   }

@@ -153,8 +153,9 @@ std::pair<Json, std::string> change_permission(const Invocation& invocation, con
     const Permission permission = parse_permission(tool, invocation.arguments.text("value"));
     check_permission(tool, permission);
     value = name_of(permission);
-  } else if (read_file(config_file_of(invocation.environment, invocation.folders)).value_or("").find(dump_json(tool)) ==
-             std::string::npos) {
+  } else if (!read_file(config_file_of(invocation.environment, invocation.folders))
+                  .value_or("")
+                  .contains(dump_json(tool))) {
     check_permission(tool, Permission::allow);
   }
   const std::string project = write_config_value(invocation, {"permissions", tool}, value);

@@ -27,8 +27,7 @@ bool answers_to(const Hosts& hosts, std::string_view name) {
     return true;
   }
   return hosts.reach == Hosts::Reach::network && !name.empty() &&
-         (is_address(name) || name.find('.') == std::string_view::npos || name.ends_with(".ts.net") ||
-          name.ends_with(".local"));
+         (is_address(name) || !name.contains('.') || name.ends_with(".ts.net") || name.ends_with(".local"));
 }
 
 } // namespace
@@ -46,15 +45,14 @@ bool is_loopback(std::string_view host) {
 
 void check_host_and_origin(const Request& request, const Hosts& hosts) {
   const std::string_view host = request.header("host");
-  if (host.find('/') != std::string_view::npos || !answers_to(hosts, host_name(host))) {
+  if (host.contains('/') || !answers_to(hosts, host_name(host))) {
     throw Refusal(403,
                   formatted("this server does not answer to the name {}{}", quote(host),
                             hosts.reach == Hosts::Reach::network ? "; start it with --allow-host to add one" : ""));
   }
   const std::string_view origin = request.header("origin");
-  const bool is_own =
-      origin.find("://") != std::string_view::npos &&
-      (to_lower_ascii(authority_of(origin)) == to_lower_ascii(host) || is_named(hosts, host_name(origin)));
+  const bool is_own = origin.contains("://") && (to_lower_ascii(authority_of(origin)) == to_lower_ascii(host) ||
+                                                 is_named(hosts, host_name(origin)));
   if (request.headers.contains("origin") && !is_own) {
     throw Refusal(403, formatted("pages from {} may not call this server", quote(origin)));
   }

@@ -82,7 +82,7 @@ Words data_dir_question(const Words& command) {
   Words question(command.begin(), serve);
   question.insert(question.end(), {"config", "get", "dataDir"});
   for (auto word = serve + 1; word != command.end(); ++word) {
-    if (is_folder_flag(*word) || (is_folder_flag(word[-1]) && word[-1].find('=') == std::string::npos)) {
+    if (is_folder_flag(*word) || (is_folder_flag(word[-1]) && !word[-1].contains('='))) {
       question.push_back(*word);
     }
   }

@@ -119,7 +119,7 @@ Json fill_template(const Json& shape, const std::map<std::string, Json>& values)
   } else if (shape.is_string()) {
     const auto& text = shape.get_ref<const std::string&>();
     for (const auto& [placeholder, value] : values) {
-      if (text.find(placeholder) != std::string::npos) {
+      if (text.contains(placeholder)) {
         return text == placeholder ? value : Json(replace_all(text, placeholder, value.get<std::string>()));
       }
     }

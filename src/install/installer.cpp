@@ -56,7 +56,7 @@ void check_command(const AgentClient& client, const Strings& command) {
   }
   for (const std::string& word : command) {
     for (const std::string& part : unsafe) {
-      if (word.find(part) != std::string::npos) {
+      if (word.contains(part)) {
         fail(ErrorCode::invalid, "{} would misread the '{}' in {}; use a path without it", client.name, part, word);
       }
     }

@@ -130,9 +130,8 @@ std::vector<KeyPath> find_hooks(const Document& document, const KeyPath& list, c
   for (size_t index = document.at(list).is_array() ? document.at(list).size() : 0; index-- > 0;) {
     const KeyPath item = list / std::to_string(index);
     const std::string_view line = string_at(document.at(item), "command");
-    if (line.find(arguments) != std::string_view::npos &&
-        (to_lower_ascii(line).find(k_server_name) != std::string::npos ||
-         line.starts_with(shell_line(wiring.command, wiring.shell)))) {
+    if (line.contains(arguments) &&
+        (to_lower_ascii(line).contains(k_server_name) || line.starts_with(shell_line(wiring.command, wiring.shell)))) {
       found.push_back(item);
     }
     std::ranges::move(find_hooks(document, item / "hooks", event, wiring), std::back_inserter(found));

@@ -74,8 +74,8 @@ std::vector<PlaceFinder::Match> PlaceFinder::expand(std::string_view pattern) co
   if (const size_t slash = pattern.rfind('/'); slash != std::string_view::npos) {
     const std::string_view step = pattern.substr(slash + 1);
     for (const Match& parent : expand(pattern.substr(0, slash))) {
-      for (Path& path : step.find('*') == std::string_view::npos ? std::vector{parent.path / to_path(step)}
-                                                                 : matching_folders(parent.path, step)) {
+      for (Path& path :
+           !step.contains('*') ? std::vector{parent.path / to_path(step)} : matching_folders(parent.path, step)) {
         matches.push_back({std::move(path), parent.is_present});
       }
     }

@@ -63,7 +63,7 @@ bool leads_to(const PlannedFile& from, const PlannedFile& to) {
   const std::string import = "@" + to_utf8(to.path.lexically_relative(from.path.parent_path()));
   const std::string text = replace_all(replace_all(from.before.value_or(""), "@./", "@"), "\\", "/");
   return fs::equivalent(from.path, to.path, missing) ||
-         (text.find(replace_all(import, "\\", "/")) != std::string::npos && text.find(k_begin) == std::string::npos);
+         (text.contains(replace_all(import, "\\", "/")) && !text.contains(k_begin));
 }
 
 } // namespace
@@ -78,10 +78,10 @@ PlannedFile plan_project_file(const Path& file, const std::string& name, bool al
 }
 
 std::string with_instruction_block(std::string_view text) {
-  if (text.find('\0') != std::string_view::npos) {
+  if (text.contains('\0')) {
     fail(ErrorCode::invalid, "it is saved as UTF-16 or is no text; save it as UTF-8");
   }
-  const std::string ending = text.find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
+  const std::string ending = text.contains("\r\n") ? "\r\n" : "\n";
   const std::string block = replace_all(formatted("{}{}{}\n", k_begin, k_instructions, k_end), "\n", ending);
   std::string result(text.starts_with("\xEF\xBB\xBF") ? text.substr(0, 3) : "");
   text.remove_prefix(result.size());

@@ -116,12 +116,12 @@ private:
 
   static bool is_machine_output(std::string_view text) {
     const std::string_view first = text.substr(0, text.find(' '));
-    const auto marks = std::ranges::count_if(
-        text, [](char byte) { return std::string_view("{}[]=<>|\\").find(byte) != std::string_view::npos; });
+    const auto marks =
+        std::ranges::count_if(text, [](char byte) { return std::string_view("{}[]=<>|\\").contains(byte); });
     return (k_log_words.has(first) && (first != "npm" || text.starts_with("npm ERR")) &&
             (first != "at" || text.ends_with(')'))) ||
            first.starts_with('[') || (first.size() > 7 && is_digit(first[0])) || first.ends_with("Error:") ||
-           text.find("Exception:") != std::string_view::npos || text.starts_with("Caused by:") || text.ends_with(';') ||
+           text.contains("Exception:") || text.starts_with("Caused by:") || text.ends_with(';') ||
            text.ends_with('{') || static_cast<size_t>(marks) * 10 > text.size();
   }
 

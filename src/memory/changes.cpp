@@ -222,7 +222,8 @@ Saved remember(Session& session, const Arguments& fields) {
   });
   saved.is_new = twin == twins.end();
   if (saved.is_new) {
-    if (const auto lifetime = parse_duration(session.settings().lifetime.text); lifetime && !fields.has("expires_at")) {
+    if (const auto lifetime = parse_duration(session.settings().lifetime.text);
+        lifetime && !fields.has("expires_at") && !memory.schedule) {
       memory.expires_at = session.now() + *lifetime;
     }
     memory = writer.add(std::move(memory), vectors);

@@ -17,7 +17,7 @@ void check_text(std::string_view field, std::string_view text) {
   if (!is_valid_utf8(text)) {
     fail(ErrorCode::invalid, "{} is not valid UTF-8 text", field);
   }
-  if (text.find('\0') != std::string_view::npos) {
+  if (text.contains('\0')) {
     fail(ErrorCode::invalid, "{} holds a NUL byte, so it is not text", field);
   }
 }
@@ -164,7 +164,7 @@ void apply_fields(const Arguments& arguments, Memory& memory) {
 std::string title_from(std::string_view content) {
   constexpr size_t longest = 100;
   std::string_view rest = trim(content);
-  if (rest.starts_with("```") && rest.find('\n') != std::string_view::npos) {
+  if (rest.starts_with("```") && rest.contains('\n')) {
     rest = trim(rest.substr(rest.find('\n')));
   }
   std::string_view line = rest.substr(0, rest.find('\n'));
@@ -193,8 +193,7 @@ void validate(Memory& memory, Redactor& redactor, const Memory& stored) {
   clean_line("the branch", memory.side_branch, k_max_source_characters);
   clean_tags(memory.tags);
   std::erase_if(memory.anchors, [&memory](const Anchor& anchor) {
-    return memory.content.find(anchor.mention) == std::string::npos &&
-           memory.title.find(anchor.mention) == std::string::npos;
+    return !memory.content.contains(anchor.mention) && !memory.title.contains(anchor.mention);
   });
   if (memory.anchors.size() > k_max_anchors) {
     fail(ErrorCode::invalid, "the memory would cite {} files; the limit is {}", memory.anchors.size(), k_max_anchors);

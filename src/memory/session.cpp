@@ -31,12 +31,11 @@ std::string id_prefix(std::string_view typed) {
 
 } // namespace
 
-Session::Session(Library& library, const Caller& caller, Target target, Time now, std::string run)
+Session::Session(Library& library, const Caller& caller, Target target, Time now, const std::string& run)
     : m_library(library), m_caller(caller), m_target(std::move(target)), m_now(now),
-      m_run(caller.remote ? caller.remote->run : std::move(run)),
-      m_subfolder(m_target.workspace  ? m_target.workspace->subfolder
-                  : m_target.checkout ? m_target.checkout->subfolder
-                                      : "") {}
+      m_run(caller.remote ? caller.remote->run : run), m_subfolder(m_target.workspace  ? m_target.workspace->subfolder
+                                                                   : m_target.checkout ? m_target.checkout->subfolder
+                                                                                       : "") {}
 
 const Stamp& Session::stamp() {
   if (!m_stamp) {
@@ -62,7 +61,10 @@ void Session::act_for(Author author, std::string subfolder) {
 
 Redactor& Session::redactor() {
   if (!m_redactor) {
-    m_redactor = std::make_shared<Redactor>(RedactionRules{settings().redact_secrets, settings().redact_personal});
+    const auto& remote = m_caller.remote;
+    m_redactor =
+        std::make_shared<Redactor>(RedactionRules{settings().redact_secrets || (remote && remote->redacts_secrets),
+                                                  settings().redact_personal || (remote && remote->redacts_personal)});
   }
   return *m_redactor;
 }
@@ -79,8 +81,9 @@ std::vector<Scope> Session::scopes(std::optional<Scope> named) const {
   if (named || !m_target.exists()) {
     return {named.value_or(Scope::global)};
   }
-  return settings().recall_global && has_global ? std::vector{Scope::project, Scope::global}
-                                                : std::vector{Scope::project};
+  const bool skips_global = m_caller.remote && m_caller.remote->skips_global;
+  return settings().recall_global && has_global && !skips_global ? std::vector{Scope::project, Scope::global}
+                                                                 : std::vector{Scope::project};
 }
 
 std::vector<CollectionPtr> Session::readable(std::optional<Scope> named) {

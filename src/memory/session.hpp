@@ -26,7 +26,7 @@ struct Stamp {
 // One call: who makes it, when, and about which project. It decides which stores the call may read and write.
 class Session {
 public:
-  Session(Library& library, const Caller& caller, Target target, Time now, std::string run);
+  Session(Library& library, const Caller& caller, Target target, Time now, const std::string& run);
 
   Library& library() { return m_library; }
   const Settings& settings() const { return settings_in(m_library.settings(), m_target.project, m_target.workspace); }

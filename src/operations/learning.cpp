@@ -37,8 +37,7 @@ Json execute_capture(Session& session, const Arguments& arguments) {
     const std::vector<Finding> findings =
         find_overlaps(session, memory, meaning_of(memory, first_vectors(session, memory)));
     const auto says_it = [&](const Finding& finding) {
-      return finding.relation == Relation::duplicate ||
-             finding.older.memory.content.find(memory.content) != std::string::npos;
+      return finding.relation == Relation::duplicate || finding.older.memory.content.contains(memory.content);
     };
     if (std::ranges::any_of(findings, says_it)) {
       ++stored;

@@ -142,7 +142,7 @@ std::string Service::call(const Operation& operation, const Json& given, const C
   Json result;
   m_parts->as_caller(caller, [&] {
     m_parts->follow_settings();
-    const auto route = operation.is_local ? std::nullopt : m_parts->relay.route(arguments.text("project"), caller);
+    const auto route = m_parts->relay.route(operation, arguments, caller);
     result = route ? m_parts->relay.call(*route, operation, arguments, caller, m_parts->clock())
                    : m_parts->call_here(operation, arguments, caller);
   });

@@ -7,12 +7,13 @@ namespace {
 
 // "-" stands for a root commit that could not be had.
 bool is_commit(const std::string& root) {
-  return root.size() > 1;
+  return root.size() > 1 && !root.starts_with(k_folder_mark);
 }
 
 // Whether a project of the checkout's name is the checkout's, though no remote says so.
 bool is_same_repository(const Project& namesake, const Checkout& checkout) {
-  if (is_commit(namesake.root_commit) && is_commit(checkout.root_commit)) {
+  if ((is_commit(namesake.root_commit) && is_commit(checkout.root_commit)) ||
+      (namesake.root_commit.size() > 1 && checkout.root_commit.starts_with(k_folder_mark))) {
     return namesake.root_commit == checkout.root_commit;
   }
   return namesake.values_of(AliasKind::remote).empty();
@@ -41,7 +42,7 @@ Project ProjectDirectory::learn(Project project, const Checkout& checkout) {
   if (!checkout.remote.empty() && may_claim && m_catalog->known_as(AliasKind::remote, checkout.remote).empty()) {
     project.aliases.push_back({AliasKind::remote, checkout.remote});
   }
-  if (!is_commit(project.root_commit) && is_commit(checkout.root_commit)) {
+  if ((!is_commit(project.root_commit) && is_commit(checkout.root_commit)) || project.root_commit.empty()) {
     project.root_commit = checkout.root_commit;
   }
   return project;

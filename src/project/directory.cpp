@@ -275,7 +275,7 @@ std::optional<Project> ProjectDirectory::find(std::string_view name) {
     choices.reserve(named.size());
     for (const Project& project : named) {
       const auto folders = project.values_of(AliasKind::folder);
-      const auto places = folders.empty() ? project.values_of(AliasKind::remote) : folders;
+      const auto places = folders.empty() || m_rights != nullptr ? project.values_of(AliasKind::remote) : folders;
       choices.push_back(formatted("{} ({})", project.id, one_line(join(places, ", "))));
     }
     fail(ErrorCode::invalid, "{} projects are named {}; give the folder or the id of one: {}", named.size(),

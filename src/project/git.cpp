@@ -111,7 +111,7 @@ GitHead read_head(const Repository& repository) {
 }
 
 bool has_branch(const Repository& repository, const std::string& branch) {
-  return branch.find("..") == std::string::npos && !read_ref(repository, "refs/heads/" + branch).empty();
+  return !branch.contains("..") && !read_ref(repository, "refs/heads/" + branch).empty();
 }
 
 bool is_side_branch(const Repository& repository, const std::string& branch) {
@@ -183,8 +183,8 @@ std::string first_held(const Repository& repository, std::span<const std::string
                        const Environment& environment) {
   const std::string kinds =
       run_git(repository, {"cat-file", "--batch-check"}, environment, join(commits, "\n") + "\n").value_or("");
-  const auto held = std::ranges::find_if(
-      commits, [&](const std::string& commit) { return kinds.find(commit + " commit ") != std::string::npos; });
+  const auto held =
+      std::ranges::find_if(commits, [&](const std::string& commit) { return kinds.contains(commit + " commit "); });
   return held == commits.end() ? "" : *held;
 }
 

@@ -9,7 +9,7 @@ namespace {
 enum class Unknown { refused, made_by_a_write };
 
 bool is_given(std::string_view name) {
-  return !trim(name).empty() && name.find("${") == std::string_view::npos;
+  return !trim(name).empty() && !name.contains("${");
 }
 
 // For a limited token this reads the same whether or not the server has such a project.

@@ -121,7 +121,7 @@ private:
 
 std::optional<Path> folder_from_hint(std::string_view hint, const Environment& environment) {
   hint = trim(hint);
-  if (hint.empty() || hint.find("${") != std::string_view::npos) {
+  if (hint.empty() || hint.contains("${")) {
     return std::nullopt;
   }
   if (!hint.starts_with("file://")) {
@@ -148,7 +148,7 @@ Target resolve_target_or_chat(std::string_view named, const Caller& caller, Proj
 const Settings& settings_in(const Settings& settings, const std::optional<Project>& project,
                             const std::optional<Workspace>& workspace) {
   if (settings.projects.empty()) {
-    return settings;
+    return settings; // NOLINT(bugprone-return-const-ref-from-parameter): callers pass those that the library keeps.
   }
   std::vector<std::string> folders = project ? project->values_of(AliasKind::folder) : std::vector<std::string>();
   if (workspace) {

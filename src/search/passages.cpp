@@ -33,8 +33,7 @@ size_t passage_size(std::string_view content, Pieces rest, size_t room, size_t l
     if (line_ends > 1) {
       return size;
     }
-    const bool ends_sentence =
-        !gap.empty() && std::string_view(".!?").find(content[last.end - 1]) != std::string_view::npos;
+    const bool ends_sentence = !gap.empty() && std::string_view(".!?").contains(content[last.end - 1]);
     if (sentences == 0 && size > room * 2 / 3 && (line_ends > 0 || ends_sentence)) {
       sentences = size;
     }

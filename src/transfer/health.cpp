@@ -107,7 +107,7 @@ Check check_index(const std::string& subject, const Path& file, const std::optio
   } catch (const Error& error) {
     // A table of the index that is missing is an error of SQL, and no fault of the disk.
     const bool is_index_fault =
-        error.code() == ErrorCode::damaged || std::string_view(error.what()).find("no such") != std::string_view::npos;
+        error.code() == ErrorCode::damaged || std::string_view(error.what()).contains("no such");
     if (!is_index_fault) {
       throw;
     }

@@ -85,6 +85,10 @@ TEST_CASE("a value that its surroundings give away goes, and they stay") {
       {"<password>¤</password>", "hunter2", "password"},
       {"The staging password is ¤.", "hunter2", "password"},
       {"mysql --password ¤ shop", "hunter2", "password"},
+      {"The password for the staging database is ¤", "Xk29fjq8Lm", "password"},
+      {"The API key for Stripe is ¤", generated, "api-key"},
+      {"mysql -u root -p¤ shop", "S3cr3tPass9", "password"},
+      {"docker login -u me -p ¤", "Xk29fjq8Lm", "password"},
       {"curl -u shop:¤ example.com", "hunter2", "password"},
       {"Authorization: Bearer ¤", generated, "token"},
       {"Authorization: Basic ¤", generated + "==", "token"},
@@ -106,9 +110,11 @@ TEST_CASE("a value that its surroundings give away goes, and they stay") {
 }
 
 TEST_CASE("what only looks like a secret stays") {
-  const std::string lines = read_text_file("must-not-redact.txt").value() +
-                            "Wrap it in `<private>` to keep it out\n/*<private>*/ int count;\n"
-                            "password = config.password\ndocker run -u 1000:1000 shop\nThe password is wrong\n";
+  const std::string lines =
+      read_text_file("must-not-redact.txt").value() +
+      "Wrap it in `<private>` to keep it out\n/*<private>*/ int count;\n"
+      "password = config.password\ndocker run -u 1000:1000 shop\nThe password is wrong\n"
+      "docker run --name mysql -p3306:3306 db\nmysql -u root -p shop2027\nThe token for this call is missing\n";
   REQUIRE(lines.size() > 1000);
   for (const RedactionRules rules : {RedactionRules{}, RedactionRules{.personal = true}}) {
     CHECK(redacted(lines, rules) == lines);

@@ -352,3 +352,12 @@ test('a memory from a side branch says so elsewhere, and names what it supersede
   world.git('shop', 'branch', '-D', 'try/nats');
   assert.doesNotMatch(await server.call('recall', { query: 'queue' }), /branch/);
 });
+
+test('an update keeps to the line that was edited, and not to its twin', (t) => {
+  const world = new World(t, { LUMEN_MEANING: 'off' });
+  const code = (value) => `fn a() {\n  return ${value};\n}\nfn b() {\n  return 3;\n}\n`;
+  world.write('shop/r.rs', code(3));
+  const id = world.save('a returns 3', ['--file', 'r.rs:2']);
+  world.write('shop/r.rs', code(5));
+  assert.match(world.ok(['edit', id, '--content', 'a returns 5']), /Files: r.rs:2$/m);
+});

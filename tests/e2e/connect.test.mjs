@@ -193,3 +193,76 @@ test('the relay checks what it is sent as any other door does', async (t) => {
     assert.equal(answer.status, status, answer.text);
   }
 });
+
+test("a member's commands work, and undo takes back only its own last change", async (t) => {
+  const { host, machine } = await sharing(t);
+  const [desk, laptop] = [machine('desk', { flags: ['--global'] }), machine('laptop')];
+  const mine = laptop.save('Saved on the laptop', ['--due', '3d', '--repeat', 'daily']);
+  for (const command of [
+    'history',
+    'audit',
+    'status',
+    'projects',
+    'review list',
+    'persona list',
+    'skill list',
+    `done ${mine}`,
+    'undo',
+  ]) {
+    assert.doesNotMatch(laptop.ok([...command.split(' '), '--json']), new RegExp(host.home), command);
+  }
+  const slip = laptop.save('A slip');
+  const theirs = desk.save('Saved at the desk');
+  assert.ok(laptop.ok(['undo']).includes(slip));
+  assert.deepEqual(desk.listed().sort(), [mine, theirs].sort());
+
+  const [proposal] = desk.ok(['persona', 'set', 'SOUL.md', '-'], { input: 'Be candid.' }).match(/q_\w+/);
+  host.ok(['review', 'approve', proposal]);
+  assert.match(desk.ok(['hook', 'session-start'], { input: '{}' }), /## SOUL.md\nBe candid/);
+  host.ok(['config', 'set', 'permissions.forget', 'ask']);
+  assert.match(
+    desk.ok(['undo', '--change', desk.json(['history']).changes.find(({ memory }) => memory.id === theirs).change]),
+    /waits for/,
+  );
+  assert.match(host.fails(2, ['token', 'add', 'wide', '--project', '']), /--project is empty/);
+});
+
+test("a client's redaction and pauses hold on the server, and its plain folders stay apart", async (t) => {
+  const { host, machine } = await sharing(t);
+  const desk = machine('desk');
+  desk.ok(['config', 'set', 'redactPersonal', 'true']);
+  assert.equal(desk.memory(desk.save('Mail bob@corp.example.org')).content, 'Mail [REDACTED:email]');
+
+  const cwd = desk.repo('diary', 'git@example.com:me/diary');
+  desk.save('The zebra is private', [], { cwd });
+  desk.ok(['config', 'set', 'paused', 'true', '--project', '.'], { cwd });
+  const agent = await desk.serve();
+  assert.deepEqual(hitsOf(await agent.call('recall', { query: 'zebra', all_projects: true })), []);
+  const project = host.json(['projects']).projects.find(({ name }) => name === 'diary').id;
+  assert.match(await agent.refused('remember', { content: 'Slipped in', project }), /connected client's own rule/);
+
+  const folders = ['work/notes', 'home/notes'].map(
+    (folder) => desk.write(`${folder}/package.json`, '{}') && desk.path(folder),
+  );
+  const ids = folders.map((folder) => [desk.save(`A note in ${folder}`, [], { cwd: folder })]);
+  assert.deepEqual(
+    folders.map((folder) => desk.listed([], { cwd: folder })),
+    ids,
+  );
+});
+
+test('erase --matching reaches every connected server, wherever it is run', async (t) => {
+  const { server, machine } = await sharing(t);
+  const other = await HttpServer.start(new World(t, WORDS_ONLY));
+  const desk = machine('desk', { connects: false });
+  const folders = [desk.project, desk.repo('work')];
+  for (const [at, cwd] of folders.entries()) {
+    connect(desk, [server, other][at], OWNER, '--project', cwd);
+    desk.save('The narwhal leaked', [], { cwd });
+  }
+  assert.match(desk.ok(['erase', '--matching', 'narwhal', '--force'], { cwd: desk.home }), /^Erased 2 memories/);
+  assert.deepEqual(
+    folders.flatMap((cwd) => desk.listed([], { cwd })),
+    [],
+  );
+});

@@ -90,7 +90,11 @@ test('what the server refuses is kept and reported, and holds up nothing else', 
   const { stdout, stderr } = desk.run(['list']);
   assert.deepEqual(hitsOf(stdout), [taken]);
   assert.match(stderr, /1 queued memory is now shared.*refused 1 queued memory/s);
-  assert.match(desk.ok(['doctor']), new RegExp(`warning +outbox: .* refused ${refused}: there is no memory`));
+  assert.match(
+    desk.ok(['doctor']),
+    new RegExp(`warning +outbox: .* refused ${refused}: there is no memory.*It replaces nothing`),
+  );
+  assert.match(desk.ok(['erase', refused, '--force']), /1 queued memory/);
 });
 
 test('what was queued for an old address goes to a new one only when that is asked for', async (t) => {

@@ -203,3 +203,29 @@ test('Claude Code gets the persona and synced skills, and its proposal waits for
   assert.equal(shown(world, 'STYLE.md'), '\n');
   assert.match(world.ok(['review', 'list']), /claude-code.*\+Be brief\./s);
 });
+
+test("a passage added for one project keeps the global text, and undo takes back an agent's changes", async (t) => {
+  const world = new World(t, WORDS_ONLY);
+  set(world, 'SOUL.md', 'Never push to prod.\n');
+  world.ok(['config', 'set', 'permissions.update_persona', 'allow']);
+  const agent = await world.serve();
+  await agent.call('update_persona', { name: 'SOUL.md', append: 'Use pnpm.', scope: 'project' });
+  assert.equal(shown(world, 'SOUL.md'), 'Never push to prod.\nUse pnpm.\n');
+  await agent.call('update_persona', { name: 'STYLE.md', content: 'Shout.' });
+  assert.match(world.ok(['undo']), /STYLE.md/);
+  assert.match(world.ok(['undo', '--client', 'test-client', '--force']), /SOUL.md/);
+  assert.deepEqual([shown(world, 'SOUL.md'), shown(world, 'STYLE.md')], ['Never push to prod.\n', '\n']);
+});
+
+test('erase takes from the persona only the revisions that it is asked for', (t) => {
+  const world = new World(t, WORDS_ONLY);
+  const rule = 'Use tabs for all indentation.';
+  set(world, 'SOUL.md', `${rule}\n`);
+  assert.match(world.ok(['erase', world.save(rule), '--force']), /same text stays in persona file SOUL.md/);
+  world.save(rule);
+  world.ok(['erase', '--project', 'shop', '--force']);
+  set(world, 'SOUL.md', `${rule} I live in Elm\nStreet.\n`);
+  assert.match(world.ok(['erase', '--matching', 'elm street', '--dry-run']), /revisions are of SOUL.md/);
+  world.ok(['erase', '--matching', 'elm street', '--force']);
+  assert.equal(shown(world, 'SOUL.md'), `${rule}\n`);
+});

@@ -139,3 +139,20 @@ test('an agent proposes a skill, under review', async (t) => {
   world.ok(['review', 'approve', proposal]);
   assert.deepEqual(namesIn(world), ['deploy']);
 });
+
+test('add names what it altered or could not take, and a folder that was added counts as synced', async (t) => {
+  const world = new World(t, WORDS_ONLY);
+  world.write('.claude/skills/memory/SKILL.md', skillText('memory'));
+  world.ok(['skill', 'add', world.path('.claude/skills')]);
+  assert.doesNotMatch(world.ok(['skill', 'sync']), /Left alone/);
+  world.write('.agents/skills/memory/SKILL.md', skillText('memory', 'Better steps'));
+  world.ok(['skill', 'add', world.path('.agents/skills')]);
+  assert.doesNotMatch(world.ok(['skill', 'sync']), /edited there/);
+  assert.match(await (await world.serve()).call('get_memory', { ids: ['memory'] }), /Better steps/);
+
+  for (const folder of ['a', 'b']) world.write(`more/${folder}/SKILL.md`, skillText('seed'));
+  world.write('more/a/seed.sh', Buffer.from('# café\npassword=Zk29fjq8Lm\n', 'latin1'));
+  const { stdout, stderr } = world.run(['skill', 'add', world.path('more')]);
+  assert.match(stdout, /secrets was replaced in seed.sh/);
+  assert.match(stderr, /is called seed too/);
+});

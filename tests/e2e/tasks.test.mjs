@@ -68,3 +68,12 @@ test('what does not make a task is refused, and done is bound by the rule for fo
   assert.match(await agent.refused('update_memory', { id: note, category: 'task', done: true }), /work of forget/);
   assert.deepEqual(world.listed(), [note]);
 });
+
+test('a new repeat counts from the present due date, and a default lifetime spares reminders', (t) => {
+  const world = new World(t, { ...NEW_YORK, LUMEN_LIFETIME: '7d' });
+  const rent = world.save('Pay the rent', ['--due', '2099-01-15', '--repeat', 'monthly']);
+  world.ok(['done', rent]);
+  world.ok(['edit', rent, '--repeat', 'weekly']);
+  assert.match(world.ok(['done', rent]), /due 2099-02-22, weekly/);
+  assert.equal(world.memory(rent).expires_at, null);
+});

@@ -242,7 +242,7 @@ TEST_CASE("no text conflicts with itself, and any bytes give a valid judgement")
     const Judgement judgement = judge({"", older}, {"", newer}, 0.7F);
     CHECK(is_valid_utf8(judgement.reason));
     CHECK(judgement.reason == one_line(judgement.reason));
-    CHECK(older.find(judgement.passage) != std::string::npos);
+    CHECK(older.contains(judgement.passage));
     CHECK(judge({"Note", older}, {"", older}, 1.0F).relation != Relation::conflict);
   }
 }

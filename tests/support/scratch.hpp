@@ -37,7 +37,7 @@ private:
 std::string error_of(const std::function<void()>& action);
 
 inline bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+  return text.contains(part);
 }
 
 } // namespace lumen::test

@@ -52,9 +52,15 @@ export async function post<Result>(path: string, body: Arguments, key = localSto
 }
 
 /** Runs an operation of the table. Arguments that are null or undefined are left out. */
-export function call<Result>(operation: string, given: Arguments = {}): Promise<Result> {
+export async function call<Result>(operation: string, given: Arguments = {}): Promise<Result> {
   const present = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
-  return post(`/v1/operations/${operation}`, Object.fromEntries(present));
+  const result = await post<Result & object>(`/v1/operations/${operation}`, Object.fromEntries(present));
+  // A shared server may hold a change for review, or be away.
+  if ('proposed' in result)
+    throw new ApiError('Nothing has changed yet: this waits for the owner’s review.', 'proposed');
+  if ('queued' in result)
+    throw new ApiError('The shared memory is away. This is queued, and is sent when it is back.', 'queued');
+  return result;
 }
 
 /** Runs something that writes, and then has every view read anew. */

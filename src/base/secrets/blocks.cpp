@@ -68,7 +68,9 @@ void find_private_text(std::string_view text, Matches& matches) {
       }
     } else if (has_at(text, at, k_close_tag)) {
       const size_t end = at + k_close_tag.size();
-      if (depth > 0 && --depth == 0) {
+      const bool closes_last = depth == 1;
+      depth -= depth > 0 ? 1 : 0;
+      if (closes_last) {
         matches.back().end = end;
       } else if (mention && byte_at(text, at - 1) != '`') {
         // It is closed, so it was a tag after all.

@@ -47,6 +47,9 @@ private:
         return end;
       }
     }
+    if (has_at(m_text, begin, "-p")) {
+      read_password_flag(begin, end);
+    }
     if (has_at(m_text, end, "://")) {
       read_url(end + 3);
     } else if (const auto value = assigned_at(end)) {
@@ -192,10 +195,37 @@ private:
     }
   }
 
+  // Only after the commands where -p is the password, and not a port or "parents".
+  void read_password_flag(size_t begin, size_t end) {
+    constexpr size_t reach = 120;
+    std::string_view command = between(begin - std::min(begin, reach), begin);
+    command.remove_prefix(command.find_last_of("\n;|&") + 1);
+    const bool is_apart = end == begin + 2 && at(end) == ' ';
+    if (is_apart ? command.contains("docker login") || command.contains("podman login") || command.ends_with("sshpass ")
+                 : (command.contains("mysql") || command.contains("mariadb")) && !command.contains(" run ")) {
+      Value value = value_at(begin + (is_apart ? 3 : 2));
+      value.standing = Standing::running;
+      take(value, k_password);
+    }
+  }
+
+  // Where " is " or " was " stands, right after a name or after a few words that say whose it is. Absent if nowhere.
+  std::optional<size_t> verb_after(size_t end) const {
+    static constexpr ByteSet owner = k_url64.with(".@");
+    const bool is_owned = has_at(m_text, end, " for ") || has_at(m_text, end, " of ") || has_at(m_text, end, " to ");
+    for (int words = is_owned ? 5 : 1; words > 0 && at(end) == ' '; --words, end = owner.skip(m_text, end + 1, 64)) {
+      if (has_at(m_text, end, " is ") || has_at(m_text, end, " was ")) {
+        return end;
+      }
+    }
+    return std::nullopt;
+  }
+
   // Without an operator: "--password x", "curl -u me:x", "Bearer x", "the password is x".
   void read_phrase(size_t begin, size_t end) {
     const std::string_view word = between(begin, end);
-    const bool is_stated = has_at(m_text, end, " is ") || has_at(m_text, end, " was ");
+    const std::optional<size_t> verb = verb_after(end);
+    const bool is_stated = verb.has_value();
     if (word == "-u" || word == "--user") {
       const size_t colon = k_url64.skip(m_text, end + (k_quotes.has(at(end + 1)) ? 2 : 1));
       // `docker run -u 1000:1000` and `-u app:staff` name a group.
@@ -204,10 +234,11 @@ private:
         take(value, k_password);
       }
     } else if (is_stated || word.starts_with("--") || word == "Bearer" || word == "password") {
-      if (const auto name = read_name(word)) {
-        Value value = value_at(is_stated ? m_text.find(' ', end + 1) + 1 : end + 1);
-        const bool is_quoted =
-            value.standing == Standing::literal && at(value.end) != '`' && (is_stated || word != "password");
+      const bool is_api_key = word == "key" && begin >= 4 && has_at(m_text, begin - 4, "API ");
+      if (const auto name = read_name(is_api_key ? "api_key" : word)) {
+        Value value = value_at(is_stated ? m_text.find(' ', *verb + 1) + 1 : end + 1);
+        const bool is_quoted = value.standing == Standing::literal && at(value.end) != '`' &&
+                               (is_stated ? verb == end : word != "password");
         value.standing = is_quoted ? Standing::literal : Standing::running;
         if (at(value.begin) != '-') {
           take(value, *name);

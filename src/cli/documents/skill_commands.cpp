@@ -44,11 +44,15 @@ int add_skills(Invocation& invocation) {
     invocation.given.update({{"name", skill_name(content, "")}, {"content", content}});
     return invocation.call("save_document");
   }
+  std::set<std::string> names;
   return save_each(invocation, DocumentKind::skill, skill_folders_at(invocation.environment.resolve(typed)),
-                   [](const Path& folder) -> Json {
+                   [&names](const Path& folder) -> Json {
                      const StoredDocument skill = read_skill_folder(folder);
                      if (trim(skill.content).empty() || !is_valid_utf8(skill.content)) {
                        fail(ErrorCode::invalid, "SKILL.md is empty, or is not UTF-8 or UTF-16 text");
+                     }
+                     if (!names.insert(skill.name).second) {
+                       fail(ErrorCode::invalid, "an earlier folder's skill is called {} too; rename one", skill.name);
                      }
                      return {{"name", skill.name},
                              {"content", skill.content},

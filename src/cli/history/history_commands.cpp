@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "operations/operation.hpp"
+#include "operations/review/guard.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -18,7 +19,7 @@ Json result_of(const Invocation& invocation, const Operation& operation, const J
 
 void show(const Invocation& invocation, const Operation& operation, const Json& result) {
   print(invocation.form == Form::json ? pretty_json(result)
-                                      : operation.render(result, invocation.arguments, invocation.caller));
+                                      : render_guarded(operation, result, invocation.arguments, invocation.caller));
 }
 
 Json preview_of(const Invocation& invocation, const Operation& operation) {
@@ -66,7 +67,9 @@ int undo(Invocation& invocation) {
   }
   const Json result = result_of(invocation, operation, given);
   show(invocation, operation, result);
-  return result["count"] == 0 && result["spared_count"] != 0 && !arguments.flag("dry_run") ? 1 : 0;
+  return is_operations_own(result) && result["count"] == 0 && result["spared_count"] != 0 && !arguments.flag("dry_run")
+             ? 1
+             : 0;
 }
 
 int erase(Invocation& invocation) {

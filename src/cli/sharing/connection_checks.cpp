@@ -32,8 +32,10 @@ void check_outbox(const Path& data_dir, Checks& checks) {
     if (letter.refusal.empty()) {
       ++waiting[letter.url];
     } else {
+      const Json sent = parse_json(Outbox(data_dir).envelope_of(letter.id));
       checks.push_back({Verdict::warning, "outbox",
-                        formatted("{} refused {}: {}", letter.url, letter.id, letter.refusal),
+                        formatted("{} refused {}: {}. It says: {}", letter.url, letter.id, letter.refusal,
+                                  shorten(string_at(member(sent, "arguments"), "content"), 2000)),
                         formatted("mend the cause and run 'lumen connect {}', or drop it with 'lumen erase {}'",
                                   letter.url, letter.id)});
     }

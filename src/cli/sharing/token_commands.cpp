@@ -66,6 +66,15 @@ int add_token(Invocation& invocation) {
   }
   const std::string& name = arguments.text("name");
   http::check_token_name(name);
+  // An unset variable in a script must not widen the token to all projects.
+  if (invocation.given.contains("project") && !arguments.has("project")) {
+    throw UsageError("--project is empty; leave it out for a token that reaches all projects");
+  }
+  // Before a project is started for it.
+  if (std::ranges::any_of(http::Tokens(invocation.folders, invocation.environment).all(),
+                          [&name](const TokenRecord& token) { return fold(token.name) == fold(name); })) {
+    fail(ErrorCode::refused, "there is a token {} already; revoke it first, or choose another name", quote(name));
+  }
   Rights rights = arguments.flag("owner")
                       ? Rights::of_owner()
                       : Rights{.may_write = !arguments.flag("read_only"), .has_global = arguments.flag("global")};

@@ -131,7 +131,7 @@ private:
                      : bind_to_port(options.host, options.port) ? options.port
                                                                 : -1;
     const int cause = errno;
-    const bool is_ipv6 = options.host.find(':') != std::string::npos;
+    const bool is_ipv6 = options.host.contains(':');
     url = formatted("{}://{}:{}", m_tls ? "https" : "http", is_ipv6 ? "[" + options.host + "]" : options.host,
                     std::max(port, options.port));
     if (port >= 0) {

@@ -14,8 +14,7 @@ namespace {
 void mask_lone_surrogates(std::span<char> literal) {
   const std::string_view text(literal.data(), literal.size());
   const auto is_half = [&](size_t at, std::string_view digits) {
-    return at + 6 <= text.size() && to_lower_ascii(text.substr(at, 3)) == "\\ud" &&
-           digits.find(text[at + 3]) != std::string_view::npos;
+    return at + 6 <= text.size() && to_lower_ascii(text.substr(at, 3)) == "\\ud" && digits.contains(text[at + 3]);
   };
   for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
     if (is_half(at, "89abAB") && is_half(at + 6, "cdefCDEF")) {

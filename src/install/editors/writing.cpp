@@ -18,7 +18,7 @@ bool is_letter(char byte) {
 
 bool is_word(std::string_view text, std::string_view symbols) {
   return !text.empty() && std::ranges::all_of(text, [&](char byte) {
-    return is_letter(byte) || (byte >= '0' && byte <= '9') || symbols.find(byte) != std::string_view::npos;
+    return is_letter(byte) || (byte >= '0' && byte <= '9') || symbols.contains(byte);
   });
 }
 

@@ -62,7 +62,7 @@ void validate(StoredDocument& document, Redactor& redactor) {
     fail(ErrorCode::invalid, "{} is not UTF-8 text", label);
   }
   if (document.content.size() <= k_max_content_bytes) {
-    document.content = redactor.redacted(replace_all(document.content, "\r\n", "\n"));
+    document.content = redactor.redacted(replace_all(replace_all(document.content, "\r\n", "\n"), "\r", "\n"));
   }
   if (document.content.size() > k_max_content_bytes) {
     fail(ErrorCode::invalid, "{} has {} bytes; the limit is {} (256 KiB)", label, document.content.size(),
@@ -77,7 +77,7 @@ void validate(StoredDocument& document, Redactor& redactor) {
   }
   read_skill(document);
   for (Attachment& file : document.files) {
-    if (is_text(file)) {
+    if (!file.bytes.contains('\0')) {
       redactor.redact(file.bytes);
     }
   }

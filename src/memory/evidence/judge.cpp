@@ -45,8 +45,7 @@ struct Note {
 
   Note(const Statement& statement, size_t most) {
     std::vector<Sentence> sentences = split_sentences(statement.content);
-    is_whole = sentences.size() <= most && statement.content.find("```") == std::string_view::npos &&
-               statement.content.find("~~~") == std::string_view::npos;
+    is_whole = sentences.size() <= most && !statement.content.contains("```") && !statement.content.contains("~~~");
     sentences.resize(std::min(sentences.size(), most));
     std::string_view title = trim(statement.title);
     title.remove_suffix(title.ends_with("…") ? std::string_view("…").size() : 0);
@@ -109,8 +108,7 @@ std::string notation_of(std::string_view text) {
     const char byte = text[at];
     const bool is_sign = byte == '<' || byte == '>' || text.substr(at, 2) == "!=" || text.substr(at, 2) == "==";
     const bool is_label = byte >= 'A' && byte <= 'Z' && byte != 'I' && text[at - 1] == ' ' && is_letter(at - 2);
-    const bool is_unit =
-        (byte == 'b' || byte == 'B') && std::string_view("KMGT").find(text[at - 1]) != std::string_view::npos;
+    const bool is_unit = (byte == 'b' || byte == 'B') && std::string_view("KMGT").contains(text[at - 1]);
     if (is_sign || ((is_label || is_unit) && !is_letter(at + 1))) {
       notation += byte;
     }

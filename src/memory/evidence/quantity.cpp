@@ -239,7 +239,7 @@ private:
         text.remove_prefix(1);
         m_quantity.value += take_digits(text) / 60;
         m_quantity.dimension = "clock";
-      } else if (text.empty() && whole.find(',') == std::string_view::npos) {
+      } else if (text.empty() && !whole.contains(',')) {
         m_quantity.literal = whole;
       }
       return std::isfinite(m_quantity.value);

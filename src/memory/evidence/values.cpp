@@ -45,8 +45,7 @@ bool is_value(const Claim& claim, const Term& term, size_t shared) {
   const bool is_setting = term.link == "is" && claim.text.starts_with("The ") && &term == &claim.terms.back() &&
                           !term.has_article && !term.text.ends_with("ed") && !term.text.ends_with("ing");
   const bool is_bare = term.part == Part::rest && !term.has_article && k_value_links.has(term.link) &&
-                       !term.text.ends_with("ing") &&
-                       (term.link != "of" || claim.text.find(" is ") != std::string_view::npos);
+                       !term.text.ends_with("ing") && (term.link != "of" || claim.text.contains(" is "));
   return term.is_name || (shared >= 2 && (is_setting || is_bare)) || (is_bare && term.link == "use");
 }
 

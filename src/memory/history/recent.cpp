@@ -44,11 +44,9 @@ std::optional<Change> last_change(Session& session, const ChangeFilter& filter) 
         last = std::move(change);
       }
     }
-    // An import may have brought nothing but a persona.
-    const auto import = Documents(collection->store).last_import();
-    if (import && (filter.door.empty() || filter.door == name_of(Door::import)) &&
-        (!last || import->second > last->time)) {
-      last = {import->first, import->second};
+    if (const std::vector<StoredDocument> written = Documents(collection->store).written_by(filter);
+        !written.empty() && (!last || written.back().changed_at > last->time)) {
+      last = {written.back().change_set, written.back().changed_at, written.back().author};
     }
   }
   return last;
@@ -59,7 +57,9 @@ std::vector<CollectionPtr> own_and_global(Session& session) {
   if (session.target().exists()) {
     collections = session.readable(Scope::project);
   }
-  std::ranges::move(session.readable(Scope::global), std::back_inserter(collections));
+  if (CollectionPtr global = session.library().open(std::nullopt)) {
+    collections.push_back(std::move(global));
+  }
   return collections;
 }
 

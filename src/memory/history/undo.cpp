@@ -90,7 +90,8 @@ private:
         }
         writer.revert(*before, std::move(after), vectors_of(step));
       }
-    } while (++done < steps.size() && steps[done].collection == steps.front().collection && !steps[done].destination &&
+      ++done;
+    } while (done < steps.size() && steps[done].collection == steps.front().collection && !steps[done].destination &&
              std::chrono::steady_clock::now() < deadline);
     writer.commit();
     return done;

@@ -29,7 +29,7 @@ struct Spared {
 
 struct UndoPlan {
   std::vector<UndoStep> steps;
-  std::vector<DocumentUndo> documents; // Only where one change is named.
+  std::vector<DocumentUndo> documents;
   std::vector<Spared> spared;
   size_t memories = 0; // All that the changes wrote, those undone already among them.
 };

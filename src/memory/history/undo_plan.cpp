@@ -3,6 +3,7 @@
 #include "memory/history/undo.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 namespace lumen {
@@ -67,16 +68,20 @@ private:
       m_written_in.try_emplace(made.first, collection.get());
       m_made.push_back(std::move(made));
     }
-    add_documents(collection, filter.change);
+    add_documents(collection, filter);
     return m_made.size() > before;
   }
 
-  void add_documents(const CollectionPtr& collection, const std::string& change) {
+  void add_documents(const CollectionPtr& collection, const ChangeFilter& filter) {
     Documents documents(collection->store);
-    for (const auto& [kind, name] : change.empty() ? Documents::Names() : documents.written_by(change)) {
+    std::set<std::pair<DocumentKind, std::string>> written;
+    for (const StoredDocument& revision : documents.written_by(filter)) {
+      written.emplace(revision.kind, revision.name);
+    }
+    for (const auto& [kind, name] : written) {
       std::vector<StoredDocument> history = documents.history(kind, name, Extent::whole);
       const int latest = history.back().revision;
-      while (!history.empty() && (history.back().change_set == change || history.back().arrival == change)) {
+      while (!history.empty() && is_among(history.back(), filter)) {
         history.pop_back();
       }
       ++m_plan.memories;

@@ -84,6 +84,11 @@ bool is_whole_day(const Schedule& schedule) {
   return schedule.start.size() == k_day_size;
 }
 
+Schedule restarted(Schedule schedule) {
+  schedule.start.replace(0, k_day_size, format_day(as_if_utc(day_of(schedule))));
+  return schedule;
+}
+
 Time next_due(const Schedule& schedule, Time now) {
   const LocalTime first = parse_time(schedule.start).transform(as_if_local).value_or(to_local(schedule.due_at));
   const local_days first_day = floor<days>(first);

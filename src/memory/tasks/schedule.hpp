@@ -11,6 +11,9 @@ std::optional<Schedule> read_due(std::string_view text, Time now);
 
 bool is_whole_day(const Schedule& schedule);
 
+// The same due time, as the one that repeats count from.
+Schedule restarted(Schedule schedule);
+
 // The first repeat that is after both the present due time and `now`.
 Time next_due(const Schedule& schedule, Time now);
 

@@ -124,7 +124,7 @@ void find_stale(const Site& site, const Arguments& arguments, Json& result) {
 // For a POSIX shell; PowerShell reads it alike unless it holds a single quote.
 std::string as_one_word(const std::string& text) {
   const bool is_plain = std::ranges::all_of(text, [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::string_view("_-./").find(static_cast<char>(byte)) != std::string_view::npos;
+    return std::isalnum(byte) != 0 || std::string_view("_-./").contains(static_cast<char>(byte));
   });
   return is_plain ? text : formatted("'{}'", replace_all(text, "'", R"('\'')"));
 }

@@ -76,7 +76,11 @@ Json make_envelope(const Operation& operation, const Arguments& arguments, const
                 {"default_project", caller.default_project},
                 {"run", remote.run},
                 {"asked_tools", remote.asked_tools},
-                {"blocked_tools", remote.blocked_tools}};
+                {"blocked_tools", remote.blocked_tools},
+                {"closed_projects", remote.closed_projects},
+                {"redacts_secrets", remote.redacts_secrets},
+                {"redacts_personal", remote.redacts_personal},
+                {"skips_global", remote.skips_global}};
   if (remote.checkout) {
     Json& checkout = envelope["checkout"] = {{"allows_global", remote.checkout->allows_global}};
     for (const auto& [name, field] : k_checkout_fields) {
@@ -102,6 +106,10 @@ OpenedEnvelope open_envelope(const Json& envelope, Caller holder, Time now) try 
   remote.run = run_id_from(holder.client + std::string(string_at(envelope, "run")));
   remote.asked_tools = envelope.value("asked_tools", std::vector<std::string>());
   remote.blocked_tools = envelope.value("blocked_tools", std::vector<std::string>());
+  remote.closed_projects = envelope.value("closed_projects", std::vector<std::string>());
+  remote.redacts_secrets = envelope.value("redacts_secrets", false);
+  remote.redacts_personal = envelope.value("redacts_personal", false);
+  remote.skips_global = envelope.value("skips_global", false);
   if (envelope.contains("checkout")) {
     remote.checkout = checkout_in(envelope["checkout"]);
   }

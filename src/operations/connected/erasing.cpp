@@ -6,6 +6,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <set>
+
 namespace lumen {
 namespace {
 
@@ -45,11 +48,54 @@ size_t sum_of(const Json& a, const Json& b, const char* key) {
 
 } // namespace
 
+Json Relay::erase_on_every_server(Trip& trip, const Operation& operation, const Arguments& arguments) {
+  std::set<std::string> done{""};
+  std::vector<std::string> failures;
+  Json all;
+  for (const Connections::Entry& entry : m_connections.entries()) {
+    if (!done.insert(entry.connection.url).second) {
+      continue;
+    }
+    const Route route{entry.connection, {}};
+    Trip own{route, trip.local, {.door = trip.sender.door, .remote = Remote{.run = m_run}}};
+    try {
+      const Json result = send(own, operation, arguments);
+      if (all.is_null()) {
+        all = result;
+        continue;
+      }
+      for (const char* sum : {"count", "copies", "files"}) {
+        all[sum] = sum_of(all, result, sum);
+      }
+      for (const char* list : {"memories", "others", "documents", "unreadable"}) {
+        all[list].insert(all[list].end(), result.at(list).begin(), result.at(list).end());
+      }
+    } catch (const Error& error) {
+      failures.push_back(formatted("{}: {}", entry.connection.url, std::string_view(error.what())));
+    }
+  }
+  if (!failures.empty()) {
+    fail(ErrorCode::system, "{}", join(failures, "; "));
+  }
+  return all;
+}
+
 Json Relay::erase_here_and_there(Trip& trip, const Operation& operation, const Arguments& arguments) {
   const Erasing here = [&](const Arguments& asked) { return operation.execute(trip.local, asked); };
-  const Erasing there = [&](const Arguments& asked) { return send(trip, operation, asked); };
+  const Erasing there = [&](const Arguments& asked) {
+    return asked.has("matching") && !asked.has("project") ? erase_on_every_server(trip, operation, asked)
+                                                          : send(trip, operation, asked);
+  };
   std::vector<std::string> unknown = arguments.list("ids");
-  const Json local = erase_known(here, arguments, unknown);
+  const std::vector<Letter> letters = outbox() != nullptr ? outbox()->all() : std::vector<Letter>();
+  const bool were_refused = !unknown.empty() && std::ranges::all_of(unknown, [&](const std::string& id) {
+    return std::ranges::any_of(letters,
+                               [&id](const Letter& letter) { return letter.id == id && !letter.refusal.empty(); });
+  });
+  Json local = erase_known(here, arguments, unknown);
+  if (were_refused) {
+    return local;
+  }
   Json shared;
   try {
     shared = erase_known(there, arguments, unknown);

@@ -88,9 +88,10 @@ void Relay::send_letters(Trip& trip) {
       continue;
     }
     try {
-      m_transport->deliver(*own, envelope, trip.sender.door == Door::hook ? Haste::hook : Haste::usual);
+      const Json result =
+          m_transport->deliver(*own, envelope, trip.sender.door == Door::hook ? Haste::hook : Haste::usual);
       m_outbox->remove(letter.id);
-      trip.sent_late["sent"].push_back(letter.id);
+      trip.sent_late[result.contains("proposed") ? "proposed" : "sent"].push_back(letter.id);
     } catch (const Unreachable&) {
       throw;
     } catch (const TokenRefused&) {
@@ -125,6 +126,10 @@ std::string describe_outbox(const Json& outbox) {
   std::string text;
   if (const size_t sent = member(outbox, "sent").size(); sent > 0) {
     text += formatted("\n{} now shared.", count_of(sent, "queued memory is", "queued memories are"));
+  }
+  if (const size_t proposed = member(outbox, "proposed").size(); proposed > 0) {
+    text += formatted("\n{} for review on the server.",
+                      count_of(proposed, "queued memory now waits", "queued memories now wait"));
   }
   if (const Json& refused = member(outbox, "refused"); !refused.empty()) {
     text += formatted("\nThe server refused {}: {}. 'lumen connect' shows the user what waits.",

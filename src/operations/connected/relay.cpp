@@ -1,6 +1,7 @@
 #include "operations/connected/relay.hpp"
 
 #include "base/format.hpp"
+#include "base/ids.hpp"
 #include "base/text.hpp"
 #include "operations/connected/envelope.hpp"
 #include "operations/review/guard.hpp"
@@ -59,6 +60,21 @@ std::optional<Route> Relay::route(std::string_view named, const Caller& caller) 
   return connection != nullptr ? std::optional(Route{*connection, std::move(target), true}) : std::nullopt;
 }
 
+std::optional<Route> Relay::route(const Operation& operation, const Arguments& arguments, const Caller& caller) {
+  if (operation.is_local || caller.remote) {
+    return std::nullopt;
+  }
+  auto found = route(arguments.text("project"), caller);
+  if (!found && operation.name == "erase" && arguments.has("matching") && !arguments.has("project")) {
+    for (const Connections::Entry& entry : m_connections.entries()) {
+      if (!entry.connection.url.empty()) {
+        return Route{entry.connection, resolve_target("", caller, m_library.projects(), m_library.environment())};
+      }
+    }
+  }
+  return found;
+}
+
 Outbox& Relay::outbox_for_writing() {
   if (!m_outbox || m_outbox->database().is_stale()) {
     m_outbox.reset();
@@ -95,9 +111,15 @@ std::string Relay::root_commit_of(const Target& target) {
 Checkout Relay::checkout_of(const Target& target) {
   const auto& workspace = target.workspace;
   const GitHead head = workspace && workspace->repository ? read_head(*workspace->repository) : GitHead{};
+  const std::string remote = remote_of(target);
+  std::string root = root_commit_of(target);
+  // Two folders that only share a name stay apart, as they do on this machine.
+  if (root.size() <= 1 && remote.empty() && workspace && workspace->file.name.empty()) {
+    root = formatted("{}{:016x}", k_folder_mark, stable_hash(to_utf8(workspace->main_root)));
+  }
   return {.name = target.name(),
-          .remote = remote_of(target),
-          .root_commit = root_commit_of(target),
+          .remote = remote,
+          .root_commit = root,
           .subfolder = workspace ? workspace->subfolder : "",
           .branch = head.branch,
           .commit = head.commit,
@@ -107,7 +129,12 @@ Checkout Relay::checkout_of(const Target& target) {
 
 Caller Relay::sender_for(const Route& route, const Operation& operation, const Caller& caller) {
   const Target& target = route.target;
-  Caller sender{.door = caller.door, .remote = Remote{.run = m_run}};
+  const Settings& settings = settings_in(m_library.settings(), target.project, target.workspace);
+  Caller sender{.door = caller.door,
+                .remote = Remote{.run = m_run,
+                                 .redacts_secrets = settings.redact_secrets,
+                                 .redacts_personal = settings.redact_personal,
+                                 .skips_global = !settings.recall_global}};
   if (route.is_only_named && target.elsewhere) {
     sender.remote->checkout = checkout_of({target.callers_project, target.elsewhere});
   } else if (target.workspace || !remote_of(target).empty() ||
@@ -130,6 +157,25 @@ Caller Relay::sender_for(const Route& route, const Operation& operation, const C
     }
   }
   return sender;
+}
+
+// The server finds these by ids and names that this machine does not know, so it is told which to leave alone.
+std::vector<std::string> Relay::closed_projects(const Operation& operation, const Caller& caller) {
+  const auto may_be_used = [&](const Operation& tool) {
+    return tool.name == operation.name ||
+           (operation.effect != Effect::read && tool.effect != Effect::read && tool.listing != Listing::command);
+  };
+  std::vector<std::string> closed;
+  for (const Project& project : m_library.projects().all()) {
+    const Target target{.project = project};
+    if (std::ranges::any_of(all_operations(), [&](const Operation& tool) {
+          return may_be_used(tool) && decide(tool, caller, m_library.settings(), target).permission >
+                                          decide(tool, caller, m_library.settings(), {}).permission;
+        })) {
+      closed.push_back(remote_of(target).empty() ? project.name : remote_of(target));
+    }
+  }
+  return closed;
 }
 
 Json Relay::send(Trip& trip, const Operation& operation, Arguments arguments) {
@@ -168,6 +214,9 @@ Json Relay::call(const Route& route, const Operation& operation, Arguments& argu
     return execute_guarded(operation, local, arguments);
   }
   Trip trip{route, local, sender_for(route, operation, caller)};
+  if (route.is_only_named || arguments.flag("all_projects")) {
+    trip.sender.remote->closed_projects = closed_projects(operation, caller);
+  }
   const auto ask = [&](std::string_view name, const Json& question) {
     const Operation& asked = operation_named(name);
     return send(trip, asked, read_arguments(asked.parameters, question, now, Misspelt::refuse));

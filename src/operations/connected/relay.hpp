@@ -34,6 +34,9 @@ public:
   // Absent where the call is for this machine's own stores.
   std::optional<Route> route(std::string_view named, const Caller& caller);
 
+  // The same, but `erase --matching` for all projects goes to the servers wherever it is run.
+  std::optional<Route> route(const Operation& operation, const Arguments& arguments, const Caller& caller);
+
   // The result also has the `server`. While that cannot be reached `remember` is queued, and all else throws.
   Json call(const Route& route, const Operation& operation, Arguments& arguments, const Caller& caller, Time now);
 
@@ -51,10 +54,12 @@ private:
   std::string root_commit_of(const Target& target);
   Checkout checkout_of(const Target& target);
   Caller sender_for(const Route& route, const Operation& operation, const Caller& caller);
+  std::vector<std::string> closed_projects(const Operation& operation, const Caller& caller);
   Json send(Trip& trip, const Operation& operation, Arguments arguments);
   Json send_or_queue(Trip& trip, const Operation& operation, Arguments arguments);
   void send_letters(Trip& trip);
   Json queue(Trip& trip, const Operation& operation, Arguments arguments, std::string_view cause);
+  Json erase_on_every_server(Trip& trip, const Operation& operation, const Arguments& arguments);
   Json erase_here_and_there(Trip& trip, const Operation& operation, const Arguments& arguments);
 
   Library& m_library;

@@ -13,7 +13,7 @@ Operation resources_operation();
 
 // name, kind and scope, and then `more`. Without a kind, the name tells.
 std::vector<Parameter> address_parameters(std::initializer_list<Parameter> more);
-DocumentAddress address_from(const Arguments& arguments);
+DocumentAddress address_from(Session& session, const Arguments& arguments);
 
 // kind, name, scope, project, project_id, revision, removed, size, description, manual, fingerprint and authorship.
 Json document_summary(const PlacedDocument& placed);

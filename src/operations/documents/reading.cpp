@@ -24,6 +24,16 @@ constexpr Parameter revision_parameter(std::string_view name, std::string_view d
   return {.name = name, .type = Parameter::Type::integer, .description = description, .least = 1};
 }
 
+// "style" is short for STYLE.md, unless a skill is called that or `content` is one.
+DocumentKind kind_meant(Session& session, std::string_view typed, std::string_view content) {
+  const std::string name = to_lower_ascii(trim(typed));
+  const bool is_skill =
+      kind_named(name) == DocumentKind::skill ||
+      (!name.ends_with(".md") &&
+       (content.starts_with("---") || find_document(session, {DocumentKind::skill, name}, Extent::summary)));
+  return is_skill ? DocumentKind::skill : DocumentKind::persona;
+}
+
 std::string text_diff(std::string_view before, std::string_view after) {
   const auto as_lines = [](std::string_view text) {
     return formatted("{}{}", text, text.empty() || text.ends_with('\n') ? "" : "\n");
@@ -92,7 +102,7 @@ std::string render_documents(const Json& result, const Arguments& /*arguments*/,
 
 Json execute_get_document(Session& session, const Arguments& arguments) {
   const PlacedDocument placed =
-      require_document(session, address_from(arguments), arguments.integer("revision"), Extent::whole);
+      require_document(session, address_from(session, arguments), arguments.integer("revision"), Extent::whole);
   Json details = document_details(placed);
   if (arguments.flag("with_files")) {
     details["files"] = attachments_to_json(placed.document.files);
@@ -111,7 +121,7 @@ std::string render_document(const Json& result, const Arguments& /*arguments*/, 
 }
 
 Json execute_document_history(Session& session, const Arguments& arguments) {
-  const DocumentAddress address = address_from(arguments);
+  const DocumentAddress address = address_from(session, arguments);
   const std::vector<PlacedDocument> history = document_history(session, address, Extent::summary);
   Documents documents(session.library().open(history.back().project)->store);
   const size_t first = history.size() - std::min<size_t>(history.size(), arguments.integer("limit").value_or(20));
@@ -140,7 +150,7 @@ std::string render_document_history(const Json& result, const Arguments& /*argum
 }
 
 Json execute_document_diff(Session& session, const Arguments& arguments) {
-  const DocumentAddress address = address_from(arguments);
+  const DocumentAddress address = address_from(session, arguments);
   const int to =
       arguments.integer("to").value_or(document_history(session, address, Extent::summary).back().document.revision);
   const int from = arguments.integer("from").value_or(to - 1);
@@ -175,9 +185,10 @@ std::vector<Parameter> address_parameters(std::initializer_list<Parameter> more)
   return parameters;
 }
 
-DocumentAddress address_from(const Arguments& arguments) {
+DocumentAddress address_from(Session& session, const Arguments& arguments) {
   const std::string& typed = arguments.text("name");
-  const DocumentKind kind = arguments.choice<DocumentKind>("kind", k_document_kind_names).value_or(kind_named(typed));
+  const auto given = arguments.choice<DocumentKind>("kind", k_document_kind_names);
+  const DocumentKind kind = given ? *given : kind_meant(session, typed, arguments.text("content"));
   return {kind, document_name(kind, typed), arguments.choice<Scope>("scope", k_scope_names)};
 }
 
@@ -223,7 +234,7 @@ Json document_named(Session& session, std::string_view typed, std::optional<int>
   if (typed.starts_with("m_") && !to_lower_ascii(typed).ends_with(".md")) {
     return {};
   }
-  DocumentAddress address{slash == std::string_view::npos ? kind_named(name) : DocumentKind::skill};
+  DocumentAddress address{slash == std::string_view::npos ? kind_meant(session, name, "") : DocumentKind::skill};
   try {
     address.name = document_name(address.kind, name);
   } catch (const Error&) {

@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace lumen {
 namespace {
 
@@ -21,7 +23,10 @@ Json execute_save_document(Session& session, const Arguments& arguments) {
   if (!arguments.has("content") && !arguments.has("append") && !arguments.has("old_text")) {
     fail(ErrorCode::invalid, "nothing to change: give content, append, or old_text with new_text");
   }
-  return result_of_edit(edit_document(session, address_from(arguments), [&](StoredDocument& document) {
+  const DocumentAddress address = address_from(session, arguments);
+  const std::vector<Attachment> files =
+      arguments.has("files") ? attachments_from_json(parse_json(arguments.text("files"))) : std::vector<Attachment>();
+  const EditedDocument edited = edit_document(session, address, [&](StoredDocument& document) {
     // What was removed is as good as never saved, to an editor that began with nothing.
     const int present = document.content.empty() ? 0 : document.revision;
     if (const auto expected = arguments.integer("expected_revision"); expected && expected != present) {
@@ -30,18 +35,29 @@ Json execute_save_document(Session& session, const Arguments& arguments) {
     }
     if (arguments.has("content")) {
       document.content = arguments.text("content");
-    } else if (document.content.empty() && document.name == k_onboarding_file) {
-      document.content = default_onboarding();
+    } else if (document.content.empty()) {
+      // An edit is of the text that applies, which for a project without its own is the global one.
+      if (auto applying = find_document(session, {address.kind, address.name}, Extent::whole)) {
+        document.content = std::move(applying->document.content);
+        document.files = std::move(applying->document.files);
+      }
     }
     edit_text(document.content, arguments, session.redactor().rules());
     if (arguments.has("files")) {
-      document.files = attachments_from_json(parse_json(arguments.text("files")));
+      document.files = files;
     }
-  }));
+  });
+  Json result = result_of_edit(edited);
+  for (const Attachment& file : files) {
+    if (!std::ranges::contains(edited.placed.document.files, file)) {
+      result["redacted_files"].push_back(file.path);
+    }
+  }
+  return result;
 }
 
 Json execute_revert_document(Session& session, const Arguments& arguments) {
-  DocumentAddress address = address_from(arguments);
+  DocumentAddress address = address_from(session, arguments);
   const PlacedDocument latest = document_history(session, address, Extent::summary).back();
   address.scope = latest.project ? Scope::project : Scope::global;
   const int revision = arguments.integer("revision").value_or(latest.document.revision - 1);
@@ -54,7 +70,7 @@ Json execute_revert_document(Session& session, const Arguments& arguments) {
 }
 
 Json execute_remove_document(Session& session, const Arguments& arguments) {
-  const DocumentAddress address = address_from(arguments);
+  const DocumentAddress address = address_from(session, arguments);
   require_document(session, address, std::nullopt, Extent::summary);
   return result_of_edit(edit_document(session, address, [](StoredDocument& document) { document.is_removed = true; }));
 }
@@ -70,6 +86,10 @@ std::string render_edited_document(const Json& result, const Arguments& /*argume
                          : formatted("Saved {}, as revision {}.", what, revision);
   if (const auto warnings = result["warnings"].get<std::vector<std::string>>(); !warnings.empty()) {
     text += formatted("\nNote that {}; Lumen mends that in the copies that it syncs.", join(warnings, ", and "));
+  }
+  if (result.contains("redacted_files")) {
+    text += formatted("\nWhat looked like secrets was replaced in {}, so check that the skill still works.",
+                      join(result["redacted_files"].get<std::vector<std::string>>(), ", "));
   }
   return text;
 }

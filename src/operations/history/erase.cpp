@@ -1,6 +1,7 @@
 #include "transfer/erase/erase.hpp"
 
 #include "base/text.hpp"
+#include "memory/documents/documents.hpp"
 #include "operations/history/entries.hpp"
 #include "operations/replies.hpp"
 #include "store/conversations/conversation_store.hpp"
@@ -53,7 +54,7 @@ Erasure erasure_from(Session& session, const Arguments& arguments) {
   return erasure;
 }
 
-// Memories that say the very same as one that goes by its id, and would stay.
+// Memories, persona files and skills that say the very same as one that goes by its id, and would stay.
 std::vector<std::string> twins_of(Session& session, const Arguments& arguments, const Erasure& erasure,
                                   const Casualties& casualties) {
   std::vector<std::string> twins;
@@ -63,6 +64,13 @@ std::vector<std::string> twins_of(Session& session, const Arguments& arguments, 
       for (const Memory& twin : collection->store.find_by_text(memory.title, memory.content)) {
         if (!erasure.ids.contains(twin.id)) {
           twins.push_back(twin.id);
+        }
+      }
+    }
+    for (const DocumentKind kind : {DocumentKind::persona, DocumentKind::skill}) {
+      for (const PlacedDocument& placed : current_documents(session, kind, std::nullopt, Extent::text)) {
+        if (fold(placed.document.content).contains(fold(trim(memory.content)))) {
+          twins.push_back(label_of(kind, placed.document.name));
         }
       }
     }
@@ -117,6 +125,7 @@ Json execute_erase(Session& session, const Arguments& arguments) {
     session.check_may_write(Scope::global);
   }
   Json result = result_of_erasure(session, casualties);
+  result["documents"] = erases ? std::set<std::string>() : casualties.labels;
   result["twins"] = twins_of(session, arguments, erasure, casualties);
   if (erases) {
     erase(data_dir, erasure, casualties, session.caller().progress);
@@ -152,6 +161,10 @@ std::string render_erase(const Json& result, const Arguments& /*arguments*/, con
     text += formatted("\n  [{}] {}{}({})", string_at(memory, "id"), title, title.empty() ? "" : " ", place_of(memory));
   }
   text += count > k_most_previewed ? formatted("\n  and {} more", count - k_most_previewed) : "";
+  if (const auto documents = result["documents"].get<std::vector<std::string>>(); !documents.empty()) {
+    text +=
+        formatted("\nThose revisions are of {}. Each falls back to its latest that is left.", join(documents, ", "));
+  }
   if (const auto twins = result["twins"].get<std::vector<std::string>>(); !twins.empty()) {
     text += formatted("\nThe same text stays in {}.", join(twins, ", "));
   }
@@ -160,7 +173,7 @@ std::string render_erase(const Json& result, const Arguments& /*arguments*/, con
   }
   if (result["erased"] == true && result["files"] != 0) {
     text +=
-        "\nOut of Lumen's reach: exports, the files it was imported from, agents' transcripts and open "
+        "\nOut of Lumen's reach: exports, synced skills, the files it was imported from, agents' transcripts and open "
         "conversations, your shell's history, and the system's own backups. If it was a key or password, revoke it.";
   }
   return text;

@@ -18,6 +18,7 @@ namespace {
 std::vector<std::pair<std::string_view, Json>> shown_values(const Memory& memory) {
   const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
   std::vector<std::string> files;
+  files.reserve(memory.anchors.size());
   for (const Anchor& anchor : memory.anchors) {
     files.push_back(to_text(anchor.place()));
   }

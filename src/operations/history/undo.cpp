@@ -25,7 +25,9 @@ ChangeFilter chosen_changes(Session& session, const Arguments& arguments) {
     fail(ErrorCode::invalid, "--since and --all-projects go with --client or --run");
   }
   const auto last = [&](std::string_view door, std::string_view what) {
-    const auto change = last_change(session, {.door = std::string(door)});
+    // On a shared server, the last change of all is as likely a teammate's.
+    const Caller& caller = session.caller();
+    const auto change = last_change(session, {.client = caller.remote ? caller.client : "", .door = std::string(door)});
     if (!change) {
       fail(ErrorCode::not_found, "there is no {} to undo in {}", what, place_name(session.target().name()));
     }

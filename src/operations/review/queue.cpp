@@ -134,7 +134,8 @@ std::string why_stale(Session& session, const Waiting& waiting) {
     const CollectionPtr home =
         is_global || waiting.project ? session.library().open(is_global ? std::nullopt : waiting.project) : nullptr;
     if (!is_memory_id(change.subject)) {
-      const int latest = home ? Documents(home->store).latest_revision(kind_named(change.subject), change.subject) : 0;
+      const DocumentKind kind = change.subject.contains('.') ? DocumentKind::persona : DocumentKind::skill;
+      const int latest = home ? Documents(home->store).latest_revision(kind, change.subject) : 0;
       if (latest != change.base) {
         return formatted("{} was changed since, and is at revision {}", change.title, latest);
       }

@@ -74,14 +74,16 @@ void Recorder::sees(const Collection& collection, const Memory* before, const Me
 void Recorder::sees(const Collection& collection, const StoredDocument* before, const StoredDocument& after) {
   m_tools.insert("update_persona");
   m_document = after;
-  m_document_changes.push_back({.action = after.is_removed                          ? "remove"
-                                          : before == nullptr || before->is_removed ? "add"
-                                                                                    : "change",
-                                .subject = after.name,
-                                .scope = collection.scope(),
-                                .base = after.revision - 1,
-                                .title = label_of(after.kind, after.name),
-                                .diff = document_diff(before, after)});
+  m_document_changes.push_back(
+      {.action = after.is_removed                          ? "remove"
+                 : before == nullptr || before->is_removed ? "add"
+                                                           : "change",
+       .subject = after.name,
+       .scope = collection.scope(),
+       .base = after.revision - 1,
+       .title = label_of(after.kind, after.name) +
+                (collection.project && !after.is_removed ? ", in place of any global one" : ""),
+       .diff = document_diff(before, after)});
 }
 
 std::vector<ProposedChange> Recorder::changes() const {
@@ -99,6 +101,9 @@ std::vector<ProposedChange> Recorder::changes() const {
                        .base = before ? before->revision : 0,
                        .title = after.title,
                        .diff = unified_diff(before ? as_reviewed(*before, scope) : "", as_reviewed(shown, scope))});
+    if (std::string& diff = changes.back().diff; diff.empty()) {
+      diff = "+confirmed for the code as it is now\n";
+    }
   }
   return changes;
 }

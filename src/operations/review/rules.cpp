@@ -101,6 +101,17 @@ std::optional<Ruling> ruling_of_client(const Caller& caller, std::string_view to
                         : std::nullopt;
 }
 
+// For its own checkout, a client has sent its rules tool by tool.
+bool is_closed_by_client(const Caller& caller, const Target& target) {
+  if (!caller.remote || !target.project || target.checkout) {
+    return false;
+  }
+  const std::vector<std::string> remotes = target.project->values_of(AliasKind::remote);
+  return std::ranges::any_of(caller.remote->closed_projects, [&](const std::string& closed) {
+    return std::ranges::contains(remotes, closed) || fold(closed) == fold(target.project->name);
+  });
+}
+
 bool saves_or_recalls(const Operation& operation) {
   return operation.listing == Listing::core || operation.name == "import" ||
          (operation.listing == Listing::tool &&
@@ -124,6 +135,9 @@ std::string Ruling::origin() const {
 Ruling decide(const Operation& operation, const Caller& caller, const Settings& settings, const Target& target) {
   if (operation.is_local && caller.remote) {
     return {Permission::block, RuleSource::command};
+  }
+  if (is_closed_by_client(caller, target)) {
+    return {Permission::block, RuleSource::client, "this project"};
   }
   if (!caller.is_bound()) {
     const Ruling free{Permission::allow, RuleSource::person};

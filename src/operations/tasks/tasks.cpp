@@ -40,6 +40,12 @@ void prepare_schedule(const Site& site, Arguments& arguments) {
         schedule && schedule->repeat != Repeat::never) {
       arguments.set("next_due_at", next_due(*schedule, site.now));
     }
+  } else if (arguments.has("repeat") && arguments.has("id")) {
+    if (const auto schedule = schedule_in(site.ask("schedule", {{"id", arguments.text("id")}}));
+        schedule && name_of(schedule->repeat) != arguments.text("repeat")) {
+      arguments.set("due_at", schedule->due_at);
+      arguments.set("due_start", restarted(*schedule).start);
+    }
   }
 }
 

@@ -32,7 +32,7 @@ bool may_be_path(std::string_view word) {
   const bool has_name = word.find_first_not_of("./\\0123456789:-") != std::string_view::npos;
   const std::string_view name = word.substr(0, word.find(':'));
   const bool is_like_makefile = name.size() > 4 && name.ends_with("file") && name[0] >= 'A' && name[0] <= 'Z';
-  return has_name && word.size() <= k_longest_path && word.find("://") == std::string_view::npos &&
+  return has_name && word.size() <= k_longest_path && !word.contains("://") &&
          (word.find_first_of("./\\") != std::string_view::npos || is_like_makefile);
 }
 
@@ -47,17 +47,16 @@ public:
 
   // Brackets and other scripts may be part of a name, as in "app/[id]/page.tsx", or stand around it.
   void add_with_parts(std::string_view word) {
-    if (word.find("://") != std::string_view::npos) {
+    if (word.contains("://")) {
       return;
     }
     std::string_view bare = word.substr(0, word.find_last_not_of(".:!?)]") + 1);
-    bare.remove_prefix(bare.starts_with('(') && bare.find(')') == std::string_view::npos ? 1 : 0);
+    bare.remove_prefix(bare.starts_with('(') && !bare.contains(')') ? 1 : 0);
     add(bare);
     for (size_t begin = 0, at = 0; at <= word.size(); ++at) {
       if (word.substr(at).starts_with("–")) {
         at += 2;
-      } else if (at == word.size() || (word[at] & 0x80) != 0 ||
-                 std::string_view("()[]{}@").find(word[at]) != std::string_view::npos) {
+      } else if (at == word.size() || (word[at] & 0x80) != 0 || std::string_view("()[]{}@").contains(word[at])) {
         // The rest of "app/[id]/page.tsx" is no path of its own, and nor is its start.
         const std::string_view part = word.substr(begin, at - begin);
         const bool is_cut = (begin > 0 && part.starts_with('/') && word[begin - 1] != '(') ||

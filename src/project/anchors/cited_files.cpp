@@ -100,7 +100,7 @@ std::span<const CodeLine> CitedFiles::lines(const std::string& path) {
     }
     const std::string text = read_text_file(at(path).real, k_max_cited_file_bytes).value_or("");
     // As git tells them apart.
-    if (std::string_view(text).substr(0, 8000).find('\0') != std::string_view::npos) {
+    if (std::string_view(text).substr(0, 8000).contains('\0')) {
       fail(ErrorCode::invalid, "{} is not text", quote(path));
     }
     m_last_lines = code_lines(text);

@@ -169,7 +169,8 @@ bool find_lines(std::span<const CodeLine> lines, const LinesPrint& print, Citati
   };
 
   // With fewer copies than before, the one that was edited may be the one that was cited.
-  std::vector<size_t> starts = runs_like(lines, print);
+  const std::vector<size_t> copies = runs_like(lines, print);
+  std::vector<size_t> starts = copies;
   if (starts.size() < print.copies) {
     std::erase_if(starts, [&](size_t start) { return neighbours(start) < (start == near ? 1 : 2); });
   }
@@ -181,8 +182,9 @@ bool find_lines(std::span<const CodeLine> lines, const LinesPrint& print, Citati
   }
 
   const size_t first = best_index(0, lines.size(), near, [&](size_t at) {
-    return 2 * (has(before_first, at - 1) + has(at_first, at)) + has(at_last, at + count - 1) +
-           has(after_last, at + count);
+    return std::ranges::binary_search(copies, at) ? 0
+                                                  : 2 * (has(before_first, at - 1) + has(at_first, at)) +
+                                                        has(at_last, at + count - 1) + has(after_last, at + count);
   });
   const size_t reach = std::min(lines.size(), first + 2 * count + 20);
   move_to(first, best_index(first, reach, first + count - 1,

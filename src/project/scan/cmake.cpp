@@ -38,7 +38,7 @@ std::vector<Call> calls_in(std::string_view text) {
 
 // Without those that only a run of CMake could spell out.
 void drop_variables(std::vector<std::string>& names) {
-  std::erase_if(names, [](const std::string& name) { return name.find('$') != std::string::npos; });
+  std::erase_if(names, [](const std::string& name) { return name.contains('$'); });
 }
 
 void read_project_call(const Call& call, Package& package) {

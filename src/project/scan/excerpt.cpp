@@ -39,7 +39,7 @@ std::string excerpt(std::string_view text, size_t bytes) {
   char open_quote = '\0';
   for (const std::string& word : fields(one_line(text))) {
     if (open_quote != '\0') {
-      open_quote = word.find(open_quote) == std::string::npos ? open_quote : '\0';
+      open_quote = !word.contains(open_quote) ? open_quote : '\0';
       continue;
     }
     const size_t equals = word.find('=');

@@ -10,7 +10,7 @@ std::vector<std::string> directives(std::string_view text, std::string_view keyw
   bool in_block = false;
   for (const std::string_view line : split(text, '\n')) {
     const auto words = fields(line.substr(0, line.find("//")), " \t\"(");
-    if (words.empty() || line.find("// indirect") != std::string_view::npos) {
+    if (words.empty() || line.contains("// indirect")) {
       continue;
     }
     if (words[0] == ")") {

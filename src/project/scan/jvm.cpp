@@ -112,7 +112,7 @@ std::optional<Package> read_gradle(const Folder& folder) {
     return std::nullopt;
   }
   const std::string script = without_comments(folder.text(script_file).value_or(""), "//");
-  const auto mentions = [&](std::string_view part) { return script.find(part) != std::string::npos; };
+  const auto mentions = [&](std::string_view part) { return script.contains(part); };
   read_gradle_settings(without_comments(folder.text(settings_file).value_or(""), "//"), package);
   package.stack = {with_version("Java", read_gradle_script(script, package)), "Gradle"};
   if (mentions("kotlin(") || mentions("jetbrains.kotlin") || mentions("plugins.kotlin")) {

@@ -125,7 +125,7 @@ std::string overview_note(const Survey& survey) {
     if (note.empty()) {
       note = fold(text).starts_with(fold(name)) ? text : formatted("{}: {}", excerpt(name, 80), text);
     } else if (note.size() < k_note_bytes / 3 &&
-               note.find(text.substr(0, std::min<size_t>(text.size() - 1, 60))) == std::string::npos) {
+               !note.contains(text.substr(0, std::min<size_t>(text.size() - 1, 60)))) {
       note += "\n\n" + text;
     }
   }

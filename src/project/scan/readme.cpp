@@ -59,7 +59,7 @@ bool is_rule(std::string_view line) {
 bool is_aside(std::string_view line) {
   return line.starts_with("- ") || line.starts_with("* ") || line.starts_with('|') || line.starts_with("..") ||
          line.starts_with(':') || line.starts_with("<a ") || line.starts_with("> [!") ||
-         (line.starts_with('[') && (line.ends_with(')') || line.find("]: ") != std::string_view::npos));
+         (line.starts_with('[') && (line.ends_with(')') || line.contains("]: ")));
 }
 
 std::vector<Block> blocks_of(std::string_view text) {
@@ -73,7 +73,7 @@ std::vector<Block> blocks_of(std::string_view text) {
     const bool continues = std::exchange(in_paragraph, false);
     in_aside = !line.empty() && (in_aside || (!in_fence && !continues && is_aside(line)));
     if (in_comment || line.starts_with("<!--")) {
-      in_comment = line.find("-->") == std::string_view::npos;
+      in_comment = !line.contains("-->");
     } else if (line.starts_with("```")) {
       in_fence = !in_fence;
     } else if (in_fence || (!continues && whole.starts_with("    ") && !line.starts_with('<'))) {

@@ -32,9 +32,9 @@ std::optional<Package> read_tasks(const Folder& folder, const std::string& file,
     const std::string_view head = line.substr(0, colon);
     const std::string_view name = head.substr(0, head.find(' ')).substr(head.starts_with('@') ? 1 : 0);
     const bool assigns = line.substr(head.size()).starts_with(":=") || line.substr(head.size()).starts_with("::=") ||
-                         (program == "make" && head.find('=') != std::string_view::npos);
+                         (program == "make" && head.contains('='));
     if (colon != std::string_view::npos && !assigns && is_task_name(name)) {
-      comment = line.find("##") == std::string_view::npos ? comment : line.substr(line.find("##"));
+      comment = !line.contains("##") ? comment : line.substr(line.find("##"));
       comment.remove_prefix(std::min(comment.find_first_not_of("#-= "), comment.size()));
       package.commands.push_back({formatted("{} {}", program, name), std::string(comment)});
     }

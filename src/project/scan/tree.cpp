@@ -78,7 +78,7 @@ bool Tree::is_ignored(const std::string& folder, std::string_view name) const {
   const std::string path = formatted("{}{}{}", folder, folder.empty() ? "" : "/", name);
   const auto last = std::find_if(m_ignored.rbegin(), m_ignored.rend(), [&](std::string_view pattern) {
     pattern.remove_prefix(pattern.starts_with('!') ? 1 : 0);
-    const bool is_anchored = pattern.find('/') != std::string_view::npos;
+    const bool is_anchored = pattern.contains('/');
     return matches(pattern.substr(pattern.starts_with('/') ? 1 : 0), is_anchored ? path : name);
   });
   return name.starts_with('.') || k_generated.has(name) || (last != m_ignored.rend() && !last->starts_with('!'));
@@ -132,7 +132,7 @@ std::optional<std::string> Tree::text(const std::string& file) {
   }
   // Secrets live in hidden files and folders, and a link can give them any name.
   const std::string target = "/" + replace_all(to_utf8(path->lexically_relative(m_root)), "\\", "/");
-  if (target != "/" + file && target.find("/.") != std::string::npos && !target.starts_with("/.github/")) {
+  if (target != "/" + file && target.contains("/.") && !target.starts_with("/.github/")) {
     warn(file, "not read, being a link to a hidden file");
     return std::nullopt;
   }

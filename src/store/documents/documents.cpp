@@ -106,20 +106,11 @@ std::vector<StoredDocument> Documents::history(DocumentKind kind, std::string_vi
               extent);
 }
 
-Documents::Names Documents::written_by(std::string_view change) {
-  Names names;
-  SqlStatement rows = m_database.query(
-      "SELECT kind, name FROM document_revisions WHERE ? IN (change_set, arrival) GROUP BY kind, key", change);
-  while (rows.step()) {
-    names.emplace_back(from_name<DocumentKind>(k_document_kind_names, rows.view(0)).value(), rows.text(1));
-  }
-  return names;
-}
-
-std::optional<std::pair<std::string, Time>> Documents::last_import() {
-  SqlStatement last = m_database.query("SELECT change_set, changed_at FROM document_revisions WHERE door = 'import' "
-                                       "AND arrival = '' ORDER BY number DESC");
-  return last.step() ? std::optional(std::pair(last.text(0), last.time(1))) : std::nullopt;
+std::vector<StoredDocument> Documents::written_by(const ChangeFilter& filter) {
+  std::vector<StoredDocument> revisions =
+      read(m_database.query(SELECT_REVISIONS "ORDER BY number", false), Extent::summary);
+  std::erase_if(revisions, [&filter](const StoredDocument& revision) { return !is_among(revision, filter); });
+  return revisions;
 }
 
 void Documents::add(const StoredDocument& document) {
@@ -139,8 +130,24 @@ void Documents::add(const StoredDocument& document) {
   }
 }
 
+bool is_among(const StoredDocument& revision, const ChangeFilter& filter) {
+  const auto agrees = [](const std::string& wanted, const std::string& value) {
+    return wanted.empty() || wanted == value;
+  };
+  const Author& author = revision.author;
+  // What an import brought from another store has its own author, and is that import's work here.
+  return !revision.arrival.empty()
+             ? filter.change == revision.arrival
+             : agrees(filter.change, revision.change_set) && agrees(filter.run, author.run) &&
+                   agrees(filter.door, author.door) &&
+                   agrees(fold(filter.client), fold(author.client.empty() ? author.door : author.client)) &&
+                   revision.changed_at >= filter.since.value_or(Time::min());
+}
+
 void drop_unused_document_parts(Database& database) {
   database.exec("DELETE FROM documents WHERE (kind, key) NOT IN (SELECT kind, key FROM document_revisions);"
+                "UPDATE documents SET revision = (SELECT max(revision) FROM document_revisions AS kept "
+                "WHERE kept.kind = documents.kind AND kept.key = documents.key);"
                 "DELETE FROM document_files WHERE revision NOT IN (SELECT number FROM document_revisions);"
                 "DELETE FROM document_blobs WHERE number NOT IN (SELECT blob FROM document_files)");
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/store.hpp"
+#include "store/history/change_log.hpp"
 
 namespace lumen {
 
@@ -62,8 +62,7 @@ public:
   // Removed ones too.
   std::vector<std::string> names(DocumentKind kind);
 
-  // 0 if there never was one of that name. `lumen erase` can take any revision, the latest too; the document then
-  // counts as removed.
+  // 0 if there never was one of that name. `lumen erase` can take any revision, and then the last that is left counts.
   int latest_revision(DocumentKind kind, std::string_view name);
 
   std::optional<StoredDocument> find(DocumentKind kind, std::string_view name, int revision, Extent extent);
@@ -71,12 +70,8 @@ public:
   // Oldest first.
   std::vector<StoredDocument> history(DocumentKind kind, std::string_view name, Extent extent);
 
-  // Those that the change wrote, or brought from another store.
-  using Names = std::vector<std::pair<DocumentKind, std::string>>;
-  Names written_by(std::string_view change);
-
-  // The id and time of the latest import that wrote one.
-  std::optional<std::pair<std::string, Time>> last_import();
+  // The summaries of the revisions that those changes made, oldest first.
+  std::vector<StoredDocument> written_by(const ChangeFilter& filter);
 
   // Stores the revision with the number, author and time that it has. The number must be a new one.
   void add(const StoredDocument& document);
@@ -86,6 +81,8 @@ private:
 
   Database& m_database;
 };
+
+bool is_among(const StoredDocument& revision, const ChangeFilter& filter);
 
 // After rows were deleted from `documents` or `document_revisions`: deletes what only those referred to.
 void drop_unused_document_parts(Database& database);

@@ -12,14 +12,14 @@
 namespace lumen {
 namespace {
 
+// Case, accents and the kind of white space make no difference, so that a name is found across the end of a line.
+std::string comparable(std::string_view text) {
+  return fold(one_line(text));
+}
+
 void add_forms(std::vector<std::string>& forms, std::string_view text) {
-  const std::string plain = fold(text);
-  std::string in_json = plain;
-  for (const auto& [character, escape] :
-       {std::pair("\\", "\\\\"), {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}, {"\t", "\\t"}}) {
-    in_json = replace_all(in_json, character, escape);
-  }
-  if (in_json != plain) {
+  const std::string plain = comparable(text);
+  if (std::string in_json = replace_all(replace_all(plain, "\\", "\\\\"), "\"", "\\\""); in_json != plain) {
     forms.push_back(std::move(in_json));
   }
   if (!plain.empty()) {
@@ -28,8 +28,15 @@ void add_forms(std::vector<std::string>& forms, std::string_view text) {
 }
 
 bool holds_any(std::string_view text, std::span<const std::string> forms) {
-  const std::string folded = forms.empty() ? "" : fold(text);
-  return std::ranges::any_of(forms, [&](const std::string& form) { return folded.find(form) != std::string::npos; });
+  const auto holds = [forms](std::string_view whole) {
+    return std::ranges::any_of(forms,
+                               [folded = comparable(whole)](const std::string& form) { return folded.contains(form); });
+  };
+  if (forms.empty()) {
+    return false;
+  }
+  return holds(text) || (text.contains('\\') &&
+                         holds(replace_all(replace_all(replace_all(text, "\\n", " "), "\\r", " "), "\\t", " ")));
 }
 
 } // namespace
@@ -104,7 +111,9 @@ std::string Eraser::covered(std::string_view project_column, std::string_view te
 std::string Eraser::condition(const Holder& holder) const {
   return formatted("{}{}{}", covered(holder.project, holder.text),
                    holder.ids.empty() ? "" : formatted(" OR names_erased({})", holder.ids),
-                   holder.may_quote && !m_contents.empty() ? formatted(" OR quotes_erased({})", holder.text) : "");
+                   holder.may_quote && !m_contents.empty() && !m_erasure.project
+                       ? formatted(" OR quotes_erased({})", holder.text)
+                       : "");
 }
 
 std::vector<Row> Eraser::memory_rows() {
@@ -128,6 +137,18 @@ size_t Eraser::count(const Holder& holder) {
 
 std::vector<Row> Eraser::rows(const Holder& holder) {
   return m_database.rows(formatted("SELECT rowid FROM {} WHERE {}", holder.table, condition(holder)));
+}
+
+std::vector<std::string> Eraser::labels(const Holder& holder) {
+  std::vector<std::string> labels;
+  if (!holder.label.empty() && has_table(m_database, holder.table)) {
+    const std::string sql =
+        formatted("SELECT DISTINCT {} FROM {} WHERE {}", holder.label, holder.table, condition(holder));
+    for (SqlStatement rows = m_database.query(sql); rows.step();) {
+      labels.push_back(rows.text(0));
+    }
+  }
+  return labels;
 }
 
 void Eraser::delete_from(const Holder& holder) {

@@ -15,7 +15,7 @@ struct Erasure {
   std::optional<std::string> project; // Its id.
   std::string matching;
 
-  std::vector<std::string> contents; // Of those memories, for finding quotations.
+  std::vector<std::string> contents; // Of those memories, for finding quotations. Not used where a project is named.
 };
 
 // Lets a connection's queries ask about an erasure, for as long as this lasts.
@@ -33,6 +33,7 @@ public:
 
   size_t count(const Holder& holder);
   std::vector<Row> rows(const Holder& holder);
+  std::vector<std::string> labels(const Holder& holder);
   void delete_from(const Holder& holder);
 
 private:

@@ -26,7 +26,7 @@ std::span<const Holder> all_holders() {
              .text = "concat_ws(char(10), name, description, content, client, branch, (SELECT group_concat(path || "
                      "char(10) || bytes, char(10)) FROM document_files AS file JOIN document_blobs AS stored ON "
                      "file.blob = stored.number WHERE file.revision = document_revisions.number))",
-             .may_quote = true,
+             .label = "name",
              .afterwards = drop_unused_document_parts},
       Holder{.one = "queued memory",
              .many = "queued memories",

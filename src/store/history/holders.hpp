@@ -20,6 +20,8 @@ struct Holder {
   std::string_view project; // In a database of its own: the project's id, or '' for global.
   std::string_view text;    // All of the row's text. It may be JSON.
 
+  std::string_view label; // What names the row in the preview.
+
   // Whether the text can repeat a memory without naming it, so that erasing that memory takes the row too.
   bool may_quote = false;
 

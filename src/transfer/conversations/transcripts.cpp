@@ -98,7 +98,7 @@ std::vector<Transcript> find_transcripts(const Environment& environment, std::ve
 
 std::string folder_of_gemini_chat(const Path& file) {
   const Path project = file.parent_path().parent_path();
-  const std::string name = to_utf8(project.filename());
+  std::string name = to_utf8(project.filename());
   try {
     if (const auto root = read_text_file(project / ".project_root"); root && !trim(*root).empty()) {
       return std::string(trim(*root));

@@ -96,6 +96,7 @@ void count_rows(const Place& place, const Erasure& erasure, Casualties& casualti
   for (const Holder* holder : place.holders()) {
     if (const size_t rows = eraser.count(*holder); rows > 0) {
       casualties.others[holder] += rows;
+      casualties.labels.insert_range(eraser.labels(*holder));
       found += rows;
     }
   }

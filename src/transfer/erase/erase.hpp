@@ -17,6 +17,7 @@ struct Casualties {
   std::vector<Doomed> memories;
   size_t copies = 0;                      // Of memories: left by a move, or in a backup.
   std::map<const Holder*, size_t> others; // Rows of other tables.
+  std::set<std::string> labels;           // Of those rows that have one.
   std::vector<Path> files;                // Those that hold any of it.
   std::vector<std::string> failures;      // Why a file could not be searched or cleaned.
 };

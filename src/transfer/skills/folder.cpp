@@ -55,6 +55,9 @@ StoredDocument read_skill_folder(const Path& folder) {
     }
     require_inside(root, entry->path());
     if (entry->is_directory()) {
+      if (entry->is_symlink()) {
+        fail(ErrorCode::refused, "{} is a link to a folder; put a copy in its place", quote(to_utf8(entry->path())));
+      }
       continue;
     }
     const std::u8string path = entry->path().lexically_relative(root).generic_u8string();

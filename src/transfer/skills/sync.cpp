@@ -3,8 +3,10 @@
 #include "base/format.hpp"
 #include "base/ids.hpp"
 #include "base/json.hpp"
+#include "base/text.hpp"
 #include "memory/documents/names.hpp"
 #include "memory/documents/skills.hpp"
+#include "transfer/skills/folder.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -34,6 +36,15 @@ Json digests_in(const Path& copy) {
     }
   }
   return digests;
+}
+
+// As after 'lumen skill add' has taken that very folder.
+bool holds_the_same(const Path& copy, const StoredDocument& skill) try {
+  const StoredDocument found = read_skill_folder(copy);
+  return !skill.is_removed && replace_all(found.content, "\r\n", "\n") == skill.content &&
+         std::ranges::is_permutation(found.files, skill.files);
+} catch (const Error&) {
+  return false;
 }
 
 // Beside the skills' folder and then moved in, so that no client loads half of one.
@@ -83,12 +94,13 @@ Synced sync_skill(const Path& copy, const StoredDocument& skill, const std::set<
     const Json marker = fs::is_directory(status) ? marker_in(copy) : Json();
     const std::string fingerprint(string_at(marker, "fingerprint"));
     if (!earlier.contains(fingerprint)) {
-      return skill.is_removed ? Synced::unchanged : Synced::foreign;
+      return skill.is_removed || holds_the_same(copy, skill) ? Synced::unchanged : Synced::foreign;
     }
-    if (member(marker, "files") != digests_in(copy)) {
+    const bool is_untouched = member(marker, "files") == digests_in(copy);
+    if (!is_untouched && !holds_the_same(copy, skill)) {
       return Synced::edited;
     }
-    if (!skill.is_removed && fingerprint == skill.fingerprint) {
+    if (is_untouched && !skill.is_removed && fingerprint == skill.fingerprint) {
       return Synced::unchanged;
     }
   } else if (skill.is_removed) {
