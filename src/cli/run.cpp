@@ -35,7 +35,7 @@ std::string overview(std::span<const Command> commands) {
 const Command* take_command(std::span<const Command> commands, std::vector<std::string>& words) {
   auto name = words.begin();
   while (name != words.end() && (name->starts_with("--home") || name->starts_with("--config-dir"))) {
-    name += name->find('=') != std::string::npos || name + 1 == words.end() ? 1 : 2;
+    name += name->contains('=') || name + 1 == words.end() ? 1 : 2;
   }
   if (name == words.end() || *name == "-h" || *name == "--help") {
     return nullptr;

@@ -22,7 +22,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 7> k_contrac
     {{"n't", "not"}, {"'ll", "will"}, {"'re", "are"}, {"'ve", "have"}, {"'d", "would"}, {"'m", "am"}, {"'s", "is"}}};
 
 bool is_one_of(char32_t character, std::u32string_view set) {
-  return set.find(character) != std::u32string_view::npos;
+  return set.contains(character);
 }
 
 size_t marker_size(std::string_view line) {

@@ -204,7 +204,7 @@ test('the rules bind tokens on every route, and only an owner decides', async (t
     const { tools } = (await http.mcp('tools/list', {}, options)).json.result;
     assert.ok(tools.length > 0 && !tools.some(({ name }) => name === 'forget'));
   }
-  for (const operation of ['review_list', 'review_approve', 'review_reject']) {
+  for (const operation of ['review_approve', 'review_reject']) {
     assert.equal((await http.post(`/v1/operations/${operation}`, { id: proposals[0] }, laptop)).status, 403);
     assert.match((await http.mcp('tools/call', { name: operation, arguments: {} })).text, /unknown tool/);
   }

@@ -49,9 +49,6 @@ size_t rank_in_brief(const StoredDocument& document) {
 void validate(StoredDocument& document, Redactor& redactor) {
   document.name = document_name(document.kind, document.name);
   const std::string label = label_of(document.kind, document.name);
-  if (Redactor(redactor.rules()).redacted(document.name) != document.name) {
-    fail(ErrorCode::invalid, "the name holds what looks like a secret; choose another");
-  }
   if (document.is_removed) {
     document.content.clear();
     document.files.clear();

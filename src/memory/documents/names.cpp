@@ -3,6 +3,7 @@
 #include "base/escapes.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "memory/redaction/redactor.hpp"
 
 #include <utf8proc.h>
 
@@ -65,6 +66,9 @@ std::string document_name(DocumentKind kind, std::string_view typed) {
   if (count_characters(typed) > k_max_document_name_characters) {
     fail(ErrorCode::invalid, "the name {} is over the limit of {} characters", quote(typed),
          k_max_document_name_characters);
+  }
+  if (Redactor(RedactionRules()).redacted(std::string(typed)) != typed) {
+    fail(ErrorCode::invalid, "the name holds what looks like a secret; choose another");
   }
   const std::string name = kind == DocumentKind::skill              ? slug_of(typed)
                            : standard_name(typed)                   ? std::string(standard_name(typed).value_or(""))

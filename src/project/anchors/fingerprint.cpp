@@ -186,7 +186,8 @@ bool find_lines(std::span<const CodeLine> lines, const LinesPrint& print, Citati
                                                   : 2 * (has(before_first, at - 1) + has(at_first, at)) +
                                                         has(at_last, at + count - 1) + has(after_last, at + count);
   });
-  const size_t reach = std::min(lines.size(), first + 2 * count + 20);
+  const auto next_copy = std::ranges::upper_bound(copies, first);
+  const size_t reach = std::min(next_copy == copies.end() ? lines.size() : *next_copy, first + 2 * count + 20);
   move_to(first, best_index(first, reach, first + count - 1,
                             [&](size_t at) { return has(at_last, at) + 2 * has(after_last, at + 1); }));
   return false;
