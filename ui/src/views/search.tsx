@@ -1,5 +1,6 @@
 import { Search, SearchX } from 'lucide';
 import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
 import { useHits } from '../memory/finding';
 import { Filter, optionsOf, ProjectFilter, SearchField } from '../parts/controls';
 import { Empty, Page, Scroller, When } from '../parts/page';
@@ -46,8 +47,11 @@ export function SearchView(): JSX.Element {
   const hits = useHits(query, {
     ...inPlace(project),
     category: useParameter('category') || null,
-    limit: 30,
+    limit: 20,
   });
+  // The marks change with the hits, so that a key has the list painted once.
+  const answered = useRef(query);
+  if (hits.isFresh) answered.current = query;
   const isAnswered = query.trim() !== '' && (hits.isFresh || hits.value?.length);
   return (
     <Page title="Search">
@@ -58,7 +62,7 @@ export function SearchView(): JSX.Element {
       </search>
       <Scroller>
         {isAnswered ? (
-          <When loaded={hits}>{(found) => <Hits hits={found} query={query} />}</When>
+          <When loaded={hits}>{(found) => <Hits hits={found} query={answered.current} />}</When>
         ) : (
           <Empty shape={Search} title="Ask as an agent would">
             A question, a few keywords or an error message. Lumen searches by words and by meaning.
