@@ -5,6 +5,7 @@ import argparse
 import json
 import os
 import random
+import re
 import subprocess
 import tempfile
 import threading
@@ -25,7 +26,7 @@ class WordsOnly(Lumen):
 def notes_from(name: str, size: int) -> Iterator[Note]:
     """The set's notes, and where they are too few, again with their words shuffled."""
     chance = random.Random(1)
-    corpus = [as_note(row.get("title", ""), row["text"]) for row in rows(name, "corpus")]
+    corpus = [as_note(row.get("title", ""), row["text"]) for row in rows(name, "corpus") if row["text"].strip()]
     for number in range(size):
         title, text = corpus[number % len(corpus)]
         words = text.split()
@@ -51,12 +52,18 @@ def measure(label: str, server: Server, *arguments: str | Path) -> None:
     command = subprocess.Popen(
         [*server.command, *arguments], cwd=server.project, env=server.env, stdout=subprocess.DEVNULL
     )
-    _, status, usage = os.wait4(command.pid, 0)
+    # The peak that wait4 reports is never below this script's own.
+    peak = 0.0
+    while (ended := os.wait4(command.pid, os.WNOHANG))[0] == 0:
+        if match := re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{command.pid}/status").read_text()):
+            peak = int(match[1]) / 1024
+        time.sleep(0.02)
+    _, status, usage = ended
     command.returncode = os.waitstatus_to_exitcode(status)
     if command.returncode != 0:
         raise SystemExit(f"{label} failed")
     seconds, processor = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    print(f"{label:42} {seconds:6.1f} s {processor:6.1f} s of CPU {usage.ru_maxrss / 1024:6.0f} MiB", flush=True)
+    print(f"{label:42} {seconds:6.1f} s {processor:6.1f} s of CPU {peak:6.0f} MiB", flush=True)
 
 
 @contextmanager
