@@ -133,6 +133,7 @@ StoredDocument Writer::put(StoredDocument document) {
     m_stamp.gate->sees(m_collection, before ? &*before : nullptr, document);
   }
   documents.add(document);
+  m_collection.has_changed = true;
   return documents.find(document.kind, document.name, document.revision, Extent::whole).value_or(document);
 }
 

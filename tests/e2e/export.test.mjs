@@ -28,6 +28,22 @@ test('five notes that are exported and imported twice are five, and a later expo
   assert.equal(desk.memory(ids[0]).content, 'One');
 });
 
+test('a memory that has changed scope on one side is not stored twice', (t) => {
+  const [laptop, desk] = [new World(t, WORDS_ONLY), new World(t, WORDS_ONLY)];
+  const id = laptop.save('Tabs', [], { cwd: laptop.home });
+  const exported = () => ({ input: laptop.ok(['export', '--all', '-o', '-']) });
+  const before = exported();
+  desk.ok(['import', '-'], before);
+  laptop.ok(['init', '--allow-global']);
+  laptop.ok(['edit', id, '--scope', 'project']);
+  assert.match(desk.run(['import', '-'], exported()).stderr, /is in global memory here; move it with/);
+  assert.equal(everything(desk).length, 1);
+
+  const third = new World(t, WORDS_ONLY);
+  third.ok(['import', '-'], exported());
+  assert.deepEqual(counts(third, ['-'], before), [0, 0, 1]);
+});
+
 test('projects stay apart, join by remote, and keep persona files and skills', (t) => {
   const [old, fresh] = [new World(t, WORDS_ONLY), new World(t, WORDS_ONLY)];
   old.save('Of team a', [], { cwd: old.repo('a/api', 'git@example.com:a/api.git') });

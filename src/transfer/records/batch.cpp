@@ -31,6 +31,9 @@ public:
     if (const Path& data_dir = session.settings().data_dir; path_exists(Tombstones::file_in(data_dir))) {
       m_tombstones.emplace(data_dir);
     }
+    if (const auto& project = session.target().project; project || options.scope == Scope::project) {
+      m_other_scope = session.library().open(options.scope == Scope::project ? std::nullopt : project);
+    }
   }
 
   BatchResult run(const Json& records) && {
@@ -101,6 +104,9 @@ private:
     using Step = Merge::Step;
     Merge merge = store != nullptr ? plan_merge(*store, incoming, m_options.change)
                                    : Merge{incoming.is_deleted ? Step::leave_out : Step::add};
+    if (merge.step == Step::add && m_other_scope && is_in_other_scope(*m_other_scope, incoming)) {
+      merge.step = Step::keep;
+    }
     const bool updates = merge.step == Step::extend || merge.step == Step::update;
     const bool retires = merge.step == Step::add && !incoming.has_history() && !incoming.supersedes.empty();
     if (!m_options.refusal_to_change.empty() &&
@@ -141,6 +147,7 @@ private:
   Session& m_session;
   const BatchOptions& m_options;
   Stamp m_stamp;
+  CollectionPtr m_other_scope;
   std::optional<Tombstones> m_tombstones;
   std::vector<std::pair<size_t, Incoming>> m_admitted;
   BatchResult m_result;

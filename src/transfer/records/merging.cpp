@@ -188,6 +188,18 @@ Merge plan_merge(Store& store, const Incoming& incoming, std::string_view change
   return merge;
 }
 
+bool is_in_other_scope(Collection& other, const Incoming& incoming) {
+  const auto stored = incoming.has_id ? other.store.find(incoming.memory().id) : std::nullopt;
+  if (!stored || stored->state == State::moved || stored->state == State::trashed) {
+    return false;
+  }
+  if (step_for_stored(other.store, incoming, *stored) != Step::keep) {
+    fail(ErrorCode::refused, "{} is in {} here; move it with 'lumen edit {} --scope {}', and import again", stored->id,
+         place_name(other), stored->id, name_of(other.project ? Scope::global : Scope::project));
+  }
+  return true;
+}
+
 bool carry_out(Writer& writer, const Merge& merge, Incoming& incoming) {
   if (merge.step == Step::keep || merge.step == Step::leave_out) {
     return true;

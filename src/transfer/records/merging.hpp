@@ -39,6 +39,10 @@ struct Merge {
 // Changes nothing. `change` is the import's id. Throws if the memory would close a circle of supersession.
 Merge plan_merge(Store& store, const Incoming& incoming, std::string_view change);
 
+// Whether a memory that would be added lives in the call's other scope, since it was moved here or in the source.
+// Throws if it does and the record has news for it.
+bool is_in_other_scope(Collection& other, const Incoming& incoming);
+
 // Returns false if the record names a memory to supersede that is not a current one.
 bool carry_out(Writer& writer, const Merge& merge, Incoming& incoming);
 

@@ -94,7 +94,7 @@ bool opens_document(std::string_view line) {
   try {
     for_each_json_piece(from_memory(line), line.size(), [&](const JsonPiece& piece) {
       has_list = has_list || std::ranges::contains(lists, piece.path);
-      has_content = has_content || piece.path == "content" || piece.path == "text";
+      has_content = has_content || to_lower_ascii(piece.path) == "content" || to_lower_ascii(piece.path) == "text";
       return true;
     });
   } catch (const Error&) { // NOLINT(bugprone-empty-catch): the line is only the start, or is a bad one of many.
