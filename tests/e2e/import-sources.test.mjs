@@ -224,6 +224,9 @@ test('a bad record is skipped with its position, and a source that is cut or unk
   assert.match(world.run(['import', '../notes']).stderr, /latin\.md: .*save it as UTF-8\n.*dated\.md: created '3 May'/);
   assert.equal(everything(world).at(-1).title, 'Use: this');
 
+  const blank = JSON.stringify({ sessions: [], observations: [{ id: 1, title: '', content: ' ' }] });
+  assert.deepEqual(world.json(['import', '-'], { input: blank }).left_out, { empty: 1 });
+
   const users = JSON.stringify(['ann', 'bob'].map((user) => ({ id: user, memory: `Of ${user}`, user_id: user })));
   const many = { exportedAt: '', global: { memories: Array.from({ length: 50 }, (_, n) => ({ content: `N${n}` })) } };
   assert.match(world.run(['import', '-'], { input: JSON.stringify(many) }).stderr, /stops at 50/);

@@ -1,5 +1,6 @@
 #include "transfer/sources/source.hpp"
 
+#include "base/text.hpp"
 #include "lumen/error.hpp"
 
 namespace lumen {
@@ -33,7 +34,9 @@ void Intake::read(const std::string& position, const std::function<std::optional
   for (size_t at = warned; at < std::min(remarks.warnings.size(), Remarks::most_listed); ++at) {
     remarks.warnings[at].insert(0, position + ": ");
   }
-  if (record) {
+  if (record && record->document.empty() && trim(record->memory.content).empty()) {
+    leave_out("empty");
+  } else if (record) {
     record->position = position;
     add(std::move(*record));
   }
