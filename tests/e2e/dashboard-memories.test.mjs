@@ -43,7 +43,9 @@ test('a list filters, sorts and searches, and keeps that in its URL', async (t) 
   await page.getByLabel('State').selectOption('trashed');
   await showsRows(page, ['Old junk']);
   await page.getByRole('searchbox').fill('refund');
-  await showsRows(page, ['Refunds are rows']);
+  await showsRows(page, []);
+  await page.getByRole('searchbox').fill('JUNK');
+  await showsRows(page, ['Old junk']);
 });
 
 test('a long list draws only what is near the window, and scrolls to its end', async (t) => {
@@ -178,4 +180,54 @@ test("an edit that collides with an agent's loses neither", async (t) => {
     await page.getByText(/^Saved\./).waitFor();
     assert.deepEqual([world.memory(id).content, world.memory(id).tags], [kept, ['theirs']]);
   }
+});
+
+test('paths and link targets are shown as written, and a key acts on the selection before the open memory', async (t) => {
+  const { world, ids } = stocked(t);
+  const content =
+    'See src/__init__.py, src/*.ts and lib/*.ts in C:\\Users\\me\\.config\\_x\n\n[prod]: db.internal:5432';
+  const id = world.save(`${content}\n\n[guide](docs/guide.md) and **bold**`, ['--title', 'Paths']);
+  const page = await visit(t, world, memoryPath(world, id));
+  await page.locator('.prose strong').waitFor();
+  assert.equal((await page.locator('.prose').innerText()).trim(), `${content}\n\nguide (docs/guide.md) and bold`);
+  await page.getByLabel('Select Logo is teal').check();
+  await page.keyboard.press('#');
+  await page.getByText('to the trash.').waitFor();
+  assert.deepEqual(world.listed(['--state', 'trashed']), [ids[2]]);
+});
+
+test('a collision applies no edit to a twin line, and a draft outlives a move of its memory', async (t) => {
+  const world = new World(t, WORDS_ONLY);
+  world.save('Posts are drafts', [], { cwd: world.repo('blog') });
+  const text = (staging) => `# staging\nhost\ndebug: ${staging}\nend\n# prod\nhost\ndebug: off\nend`;
+  const id = world.save(text('off'));
+  const page = await visit(t, world, `${memoryPath(world, id)}&edit=1`);
+  await page.getByLabel('Content').fill(text('on'));
+  world.ok(['edit', id, '--content', text('verbose')]);
+  await button(page, 'Save').click();
+  await page.getByRole('alert').waitFor();
+  const both = `${text('verbose')}\n\n---\n\n${text('on')}`;
+  assert.equal(await page.getByLabel('Content').inputValue(), both);
+  world.ok(['move', id, 'blog']);
+  await button(page, 'Save').click();
+  await page
+    .getByText(/There is no memory/)
+    .first()
+    .waitFor();
+  assert.equal(await page.getByLabel('Content').inputValue(), both);
+  await expectFailedRequests(page);
+});
+
+test("a merge in the review keeps an agent's edit made meanwhile", async (t) => {
+  const world = new World(t, WORDS_ONLY);
+  world.save('The API listens on port 8080');
+  const newer = world.save('The API listens on port 9090');
+  const page = await visit(t, world, '/review?tab=conflicts');
+  await button(page, 'Merge').click();
+  await page.getByLabel('Content').fill('The API moved from 8080 to 9090');
+  world.ok(['edit', newer, '--content', 'The API listens on port 9191']);
+  await button(page, 'Save as one memory').click();
+  await page.getByText(/changed meanwhile/).waitFor();
+  assert.match(await page.getByLabel('Content').inputValue(), /9191.*moved from 8080/s);
+  assert.equal(world.listed().length, 2);
 });

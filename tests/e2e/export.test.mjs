@@ -155,3 +155,47 @@ test('a day has the same bounds by command, MCP and HTTP, in any zone', async (t
     }
   }
 });
+
+test('where an import and an edit made here disagree, it says what it chose and how to go back', (t) => {
+  const [laptop, desk] = [new World(t, WORDS_ONLY), new World(t, WORDS_ONLY)];
+  const said = (world, ...args) => Object.values(world.run(args)).slice(-2).join('');
+  const id = laptop.save('The timeout is 30 seconds');
+  desk.ok(['import', laptop.json(['export']).path]);
+  laptop.ok(['edit', id, '--content', 'The timeout is 60 seconds']);
+  desk.ok(['edit', id, '--content', 'The timeout is 90 seconds']);
+  assert.match(said(desk, 'import', laptop.json(['export']).path), new RegExp(`lumen restore ${id} --revision 2`));
+
+  const folder = laptop.path('memory');
+  const exportPages = () => said(laptop, 'export', '--format', 'markdown', '-o', folder);
+  exportPages();
+  const page = `${folder}/${fs.readdirSync(folder).find((name) => name.includes(id))}`;
+  laptop.write(page, laptop.read(page).replaceAll('60 sec', '30 sec'));
+  assert.match(said(laptop, 'import', folder), new RegExp(`earlier text of ${id}.*--revision 1`));
+  laptop.ok(['erase', id, '--force']);
+  assert.ok(exportPages().includes(`${page} is not in the store`));
+
+  desk.ok(['persona', 'set', 'SOUL.md', '-'], { input: 'My own soul' });
+  assert.match(said(desk, 'import', sample('hermes'), '--dry-run'), /lumen persona revert SOUL.md/);
+  assert.match(desk.fails(1, ['export', '-o', desk.storeFile()]), /in Lumen's data folder/);
+});
+
+test('undo takes an import back from every project, and a record outlives a date that cannot be read', (t) => {
+  const world = new World(t, WORDS_ONLY);
+  world.ok(['import', sample('engram/engram.db')]);
+  world.ok(['undo', '--import', '--force']);
+  assert.deepEqual(
+    world.json(['projects']).projects.filter(({ memories }) => memories > 0),
+    [],
+  );
+  world.load([{ content: 'Kept', created_at: '01/02/2024' }]);
+  world.write('notes/old.md', '---\nstatus: rejected\n---\nUse Redis');
+  world.write('notes/new.md', '---\nstatus: supervised\n---\nUse Postgres');
+  world.ok(['import', world.path('notes')]);
+  assert.deepEqual(
+    world
+      .json(['list', '--scope', 'project'])
+      .memories.map(({ content }) => content.trim())
+      .sort(),
+    ['Kept', 'Use Postgres'],
+  );
+});

@@ -44,7 +44,7 @@ test('a bad line is skipped with its number and cause, the rest is imported, and
     ['{"title": "x"}', /content is required/],
     ['{"content": "café"}', /UTF-8/],
     ['{"content": "x", "importance": 9}', /importance must be/],
-    ['{"content": "x", "created_at": "01/02/2024"}', /created_at must be/],
+    ['{"content": "x", "status": "Archived"}', /would come back as current/],
     ['{"content": "x", "state": "trashed"}', /would come back as current/],
     [`{"content": "${'x'.repeat(5 << 20)}"}`, /4 MiB/],
   ];

@@ -55,11 +55,9 @@ export async function post<Result>(path: string, body: Arguments, key = localSto
 export async function call<Result>(operation: string, given: Arguments = {}): Promise<Result> {
   const present = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
   const result = await post<Result & object>(`/v1/operations/${operation}`, Object.fromEntries(present));
-  // A shared server may hold a change for review, or be away.
+  // A shared server may hold a change for review.
   if ('proposed' in result)
     throw new ApiError('Nothing has changed yet: this waits for the owner’s review.', 'proposed');
-  if ('queued' in result)
-    throw new ApiError('The shared memory is away. This is queued, and is sent when it is back.', 'queued');
   return result;
 }
 
@@ -74,5 +72,7 @@ export async function changing<Result>(action: () => Promise<Result>): Promise<R
 
 export function messageOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
-  return message.charAt(0).toUpperCase() + message.slice(1) + (/[.?]$/.test(message) ? '' : '.');
+  // Not an id or a parameter's name.
+  const sentence = message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  return sentence + (/[.?]$/.test(message) ? '' : '.');
 }

@@ -28,11 +28,12 @@ function focusSearch(): void {
   field?.focus();
 }
 
-/** The last such control is the one on top. */
+/** A selection comes first. Otherwise the last such control is the one on top. */
 function press(key: string): boolean {
-  const control = [...document.querySelectorAll<HTMLElement>('[aria-keyshortcuts]')].findLast(
+  const controls = [...document.querySelectorAll<HTMLElement>('[aria-keyshortcuts]')].filter(
     (one) => one.getAttribute('aria-keyshortcuts') === key,
   );
+  const control = controls.find((one) => one.closest('.bulk')) ?? controls.at(-1);
   control?.click();
   return control !== undefined;
 }

@@ -175,7 +175,7 @@ std::vector<Command> backup_commands() {
        .group = k_transfer_group,
        .summary = "Put a project, or global memory, back to a backup",
        .examples = "lumen backup restore\nlumen backup restore 2027-01-08 --global --force",
-       .parameters = {{"name", Type::text, "A backup's name or its start; default: the newest"},
+       .parameters = {{"name", Type::text, "A backup's name or its start; default: the newest that no restore took"},
                       {"project", Type::text, "Name or folder; default: current"},
                       {"global", Type::flag, "Global memory, in place of a project"},
                       {"force", Type::flag, "Restore without asking"}},

@@ -65,8 +65,17 @@ int run_export(Invocation& invocation) {
       path = folder / formatted("{}-{}.json", stem, number);
     }
   }
+  const Path data_dir = fs::weakly_canonical(load_settings(invocation.environment, invocation.folders).data_dir);
+  if (const Path inside = fs::weakly_canonical(path).lexically_relative(data_dir);
+      !inside.empty() && *inside.begin() != "..") {
+    fail(ErrorCode::refused, "{} is in Lumen's data folder; export to another place", to_utf8(path));
+  }
   const WrittenMarkdown written =
       is_markdown ? write_markdown(source, path, is_all) : WrittenMarkdown{export_to_file(source, path), 1};
+  for (const Path& stray : written.strays) {
+    print_note(formatted("lumen: {} is not in the store; import it, or delete it if it was erased or removed",
+                         one_line(to_utf8(stray))));
+  }
   if (invocation.form == Form::json) {
     print(
         pretty_json({{"path", to_utf8(path)}, {"records", written.records}, {"changed_files", written.changed_files}}));

@@ -67,7 +67,7 @@ std::string describe_choice(const ChangeFilter& filter) {
 Json execute_undo(Session& session, const Arguments& arguments) {
   session.check_may_write(session.default_scope());
   const ChangeFilter filter = chosen_changes(session, arguments);
-  const bool is_last = !filter.change.empty() && !arguments.has("change");
+  const bool is_last = !filter.change.empty() && !arguments.has("change") && !arguments.flag("import");
   // An id is found wherever it wrote. A client's name is in every project, so that takes a flag.
   UndoPlan plan =
       plan_undo(session, filter,

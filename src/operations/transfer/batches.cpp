@@ -66,6 +66,7 @@ Json import_into(Session& session, const Arguments& arguments) {
               {"documents", batch.documents},
               {"unlinked", batch.unlinked},
               {"skips", batch.skips},
+              {"warnings", batch.warnings},
               {"is_tidy", true},
               {"redacted", session.redactor().tally()}};
   for (const auto& [name, count] : k_import_counts) {

@@ -225,6 +225,9 @@ private:
     for (const Json& skip : result.at("skips")) {
       m_summary.remarks.skip(m_sent_positions.at(skip.at(0).get<size_t>()), skip.at(1).get<std::string>());
     }
+    for (const Json& warning : result.at("warnings")) {
+      m_summary.remarks.warn(warning.get<std::string>());
+    }
     for (const auto& [kind, values] : result.at("redacted").get<Redactions>()) {
       m_summary.redactions[kind] += values;
     }

@@ -11,6 +11,7 @@ inline constexpr std::string_view k_skills_folder = "skills";
 struct WrittenMarkdown {
   size_t records = 0;
   size_t changed_files = 0;
+  std::vector<Path> strays; // Files of memories that the store lacks, and of removed persona files and skills.
 };
 
 // Brings the folder in step with the source, and touches no file that is so already, or is not Lumen's. With

@@ -117,7 +117,15 @@ public:
         fs::remove(m_folder / to_path(old->second));
       }
     }
+    m_present.erase(record.memory.id);
     ++m_written.records;
+  }
+
+  // They may be a teammate's, not yet imported, so they are not deleted.
+  void name_strays() const {
+    for (const auto& [id, name] : m_present) {
+      m_written.strays.push_back(m_folder / to_path(name));
+    }
   }
 
   void put(const StoredDocument& document) {
@@ -125,6 +133,9 @@ public:
     const Path place = m_folder / (is_skill ? k_skills_folder : k_persona_folder) /
                        to_path(document_name(document.kind, document.name));
     if (document.is_removed) {
+      if (path_exists(place)) {
+        m_written.strays.push_back(place);
+      }
       return;
     }
     write(is_skill ? place / k_skill_file : place, document.content);
@@ -208,6 +219,9 @@ WrittenMarkdown write_markdown(const Source& source, const Path& folder, bool ha
                  }
                },
                none});
+  for (const auto& [project, shelf] : shelves) {
+    shelf.name_strays();
+  }
   return written;
 } catch (const fs::filesystem_error& error) {
   fail(ErrorCode::system, "cannot write {}: {}", to_utf8(error.path1()), error.code().message());

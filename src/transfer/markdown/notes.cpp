@@ -77,8 +77,8 @@ std::optional<Record> note_record(const MarkdownPage& page, std::string_view roo
   const auto updated = date_of_note(page, {"modified", "updated", "updated_at"}, intake.remarks);
   memory.created_at = created.value_or(Time());
   memory.updated_at = updated.value_or(created.value_or(memory.updated_at));
-  const std::string status = to_lower_ascii(fields.text("status") + fields.text("state"));
-  if (status.starts_with("super") || status == "deprecated" || !fields.value("superseded_by").is_null()) {
+  if (means_retired(fields.text("status")) || means_retired(fields.text("state")) ||
+      !fields.value("superseded_by").is_null()) {
     memory.state = State::superseded;
   }
   record.supersedes = linked_ids(fields.value("supersedes"));

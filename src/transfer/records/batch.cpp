@@ -1,6 +1,7 @@
 #include "transfer/records/batch.hpp"
 
 #include "base/text.hpp"
+#include "memory/documents/names.hpp"
 #include "store/history/tombstones.hpp"
 #include "transfer/records/merging.hpp"
 
@@ -87,6 +88,11 @@ private:
     };
     const std::vector<CollectionPtr> existing = m_session.readable(m_options.scope);
     Step step = plan_in(existing.empty() ? nullptr : &existing.front()->store);
+    if (const StoredDocument& incoming = revisions.back(); step == Step::update && !existing.empty()) {
+      m_result.warnings.push_back(formatted("{} takes the place of the one here; 'lumen {} revert {}' brings that back",
+                                            label_of(incoming.kind, incoming.name), name_of(incoming.kind),
+                                            incoming.name));
+    }
     if (step != Step::keep && !m_options.is_dry_run) {
       const CollectionPtr collection = m_session.writable(m_options.scope);
       Writer writer(*collection, m_stamp);
@@ -112,6 +118,9 @@ private:
     if (!m_options.refusal_to_change.empty() &&
         (updates || retires || merge.step == Step::revive || merge.step == Step::add_as_twin)) {
       throw Error(ErrorCode::refused, m_options.refusal_to_change);
+    }
+    if (auto warning = store != nullptr ? warning_of(*store, incoming, merge) : std::nullopt) {
+      m_result.warnings.push_back(std::move(*warning));
     }
     ImportCounts& counts = m_result.counts;
     ++(updates                                                       ? counts.updated

@@ -37,6 +37,7 @@ struct BatchResult {
   size_t documents = 0; // Of those added.
   size_t unlinked = 0;  // Records whose `supersedes` named no current memory.
   std::vector<std::pair<size_t, std::string>> skips;
+  std::vector<std::string> warnings; // Of what was written here and is replaced, or may have been meant to be.
 };
 
 // Passes a list of records through the write pipeline, in transactions short enough that agents keep writing. One that

@@ -54,17 +54,17 @@ bool continues(Store& store, const Incoming& incoming, const Memory& stored) {
 }
 
 // A source without history may go back to earlier values, so for it only those since its last import count.
-bool has_had(Store& store, const Incoming& incoming, const Memory& stored) {
+std::optional<int> revision_that_said(Store& store, const Incoming& incoming, const Memory& stored) {
   for (int number = stored.revision; number > 0; --number) {
     const Memory then = revision_of(store, stored, number).memory;
     if (says_the_same(then, incoming.memory())) {
-      return true;
+      return number;
     }
     if (!incoming.has_history() && then.author.door == name_of(Door::import)) {
       break;
     }
   }
-  return false;
+  return std::nullopt;
 }
 
 Step step_for_stored(Store& store, const Incoming& incoming, const Memory& stored) {
@@ -84,7 +84,7 @@ Step step_for_stored(Store& store, const Incoming& incoming, const Memory& store
   }
   const bool stays_retired =
       stored.state != State::active && (incoming.memory().state == State::active || stored.state == State::trashed);
-  return stays_retired || has_had(store, incoming, stored) ? Step::keep : Step::update;
+  return stays_retired || revision_that_said(store, incoming, stored) ? Step::keep : Step::update;
 }
 
 std::optional<Memory> holder_of_key(Store& store, const Memory& memory) {
@@ -198,6 +198,26 @@ bool is_in_other_scope(Collection& other, const Incoming& incoming) {
          place_name(other), stored->id, name_of(other.project ? Scope::global : Scope::project));
   }
   return true;
+}
+
+std::optional<std::string> warning_of(Store& store, const Incoming& incoming, const Merge& merge) {
+  if (!merge.stored || merge.stored->id != incoming.memory().id || merge.stored->state != State::active ||
+      incoming.is_deleted || reads_the_same(merge.stored->content, incoming.memory().content)) {
+    return std::nullopt;
+  }
+  const Memory& stored = *merge.stored;
+  if (merge.step == Step::update && incoming.has_history()) {
+    return formatted(
+        "{0} was edited both here and there, and takes the imported text. For this one's: lumen restore {0} "
+        "--revision {1}",
+        stored.id, stored.revision);
+  }
+  const bool is_doubtful = merge.step == Step::keep && !incoming.has_history();
+  return (is_doubtful ? revision_that_said(store, incoming, stored) : std::nullopt).transform([&stored](int revision) {
+    return formatted("the source has an earlier text of {0}, which keeps its later one. To go back: lumen restore {0} "
+                     "--revision {1}",
+                     stored.id, revision);
+  });
 }
 
 bool carry_out(Writer& writer, const Merge& merge, Incoming& incoming) {

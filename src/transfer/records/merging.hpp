@@ -43,6 +43,10 @@ Merge plan_merge(Store& store, const Incoming& incoming, std::string_view change
 // Throws if it does and the record has news for it.
 bool is_in_other_scope(Collection& other, const Incoming& incoming);
 
+// Where the record and an edit made here disagree, and no history says which is meant: what was chosen, and the way
+// back.
+std::optional<std::string> warning_of(Store& store, const Incoming& incoming, const Merge& merge);
+
 // Returns false if the record names a memory to supersede that is not a current one.
 bool carry_out(Writer& writer, const Merge& merge, Incoming& incoming);
 

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "memory/fields.hpp"
 #include "transfer/sources/readers.hpp"
+#include "transfer/sources/rows.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -13,10 +14,8 @@ namespace {
 
 std::vector<Parameter> record_parameters() {
   std::vector<Parameter> parameters = memory_parameters();
-  for (const std::string_view name : {"created_at", "updated_at"}) {
-    parameters.push_back({name, Parameter::Type::past_time});
-  }
-  for (const std::string_view name : {"supersedes", "superseded_by", "state"}) {
+  for (const std::string_view name :
+       {"created_at", "updated_at", "deleted_at", "supersedes", "superseded_by", "state", "status"}) {
     parameters.push_back({name, Parameter::Type::text});
   }
   return parameters;
@@ -36,8 +35,9 @@ RowReader plain_record_reader(Remarks& remarks) {
     }
     const Arguments fields = read_arguments(parameters, row, now, Misspelt::ignore);
     const std::string state = to_lower_ascii(trim(fields.text("state")));
-    if (fields.has("superseded_by") || state == name_of(State::superseded) || state == name_of(State::trashed)) {
-      fail(ErrorCode::refused, "the record is superseded or trashed, and would come back as current");
+    if (fields.has("superseded_by") || fields.has("deleted_at") || means_retired(state) ||
+        means_retired(fields.text("status"))) {
+      fail(ErrorCode::refused, "the record is superseded or retired, and would come back as current");
     }
     Record record{.scope = fields.choice<Scope>("scope", k_scope_names)};
     if (fields.has("supersedes")) {
@@ -45,8 +45,8 @@ RowReader plain_record_reader(Remarks& remarks) {
     }
     apply_fields(fields, record.memory);
     record.memory.state = state == name_of(State::done) ? State::done : State::active;
-    record.memory.created_at = fields.time("created_at").value_or(Time());
-    record.memory.updated_at = fields.time("updated_at").value_or(Time());
+    set_dates(record.memory, {{"created_at", fields.text("created_at")}, {"updated_at", fields.text("updated_at")}},
+              remarks);
     for (const std::string& name : fields.unknown) {
       remarks.ignore_field(name);
     }

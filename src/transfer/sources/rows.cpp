@@ -101,6 +101,13 @@ std::optional<Time> time_of(const Json& row, std::string_view name, Remarks& rem
   return time;
 }
 
+bool means_retired(std::string_view status) {
+  constexpr std::array<std::string_view, 10> words{"superseded", "superceded", "deprecated", "rejected", "archived",
+                                                   "trashed",    "deleted",    "obsolete",   "retired",  "removed"};
+  const std::string lowered = to_lower_ascii(trim(status));
+  return std::ranges::contains(words, lowered.substr(0, lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz")));
+}
+
 void set_dates(Memory& memory, const Json& row, Remarks& remarks) {
   memory.created_at = time_of(row, "created_at", remarks).value_or(Time());
   memory.updated_at = time_of(row, "updated_at", remarks).value_or(Time());

@@ -66,4 +66,7 @@ size_t project_named(std::vector<SourceProject>& projects, const std::string& na
 // The last part of a path from any system.
 std::string folder_name(std::string_view path);
 
+// Whether a state or status says that its record no longer holds, in the words that tools and people use for that.
+bool means_retired(std::string_view status);
+
 } // namespace lumen

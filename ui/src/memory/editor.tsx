@@ -42,7 +42,7 @@ function save(place: MemoryRef, draft: Draft): Promise<Saved> {
 
 /** Without `memory`, it writes a new one. */
 export function Editor({ place, memory }: { place: MemoryRef; memory?: Memory }): JSX.Element {
-  const [draft, setDraft, dropDraft] = useKept(`${place.project_id}.${place.id}`, draftOf(memory));
+  const [draft, setDraft, dropDraft] = useKept(memory?.id ?? `${place.project_id}.new`, draftOf(memory));
   const [error, setError] = useState('');
   const [collidedAt, setCollidedAt] = useState(0);
   const { fields } = draft;

@@ -1,6 +1,6 @@
 import { ArchiveRestore, Check, Pencil, Replace, Trash2, Waypoints, X } from 'lucide';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { Button, IconButton } from '../parts/controls';
 import { Scroller, When } from '../parts/page';
 import { Picker } from '../parts/picker';
@@ -79,7 +79,10 @@ export function MemoryPanel({ id, projectId }: { id: string; projectId: string |
   const isEditing = useParameter('edit') !== '';
   const revision = useParameter('revision') || undefined;
   const loaded = useQuery([place, revision], async () => (isNew ? null : loadMemory(place, revision)));
-  const memory = loaded.value;
+  // An editor stays open, with its text, when its memory is moved away or erased.
+  const last = useRef(loaded.value);
+  last.current = loaded.value ?? (isEditing ? last.current : undefined);
+  const memory = last.current;
   const home = memory ? memory.project_id : projectId;
   return (
     <section class="panel" aria-label="Memory">

@@ -10,13 +10,31 @@ function escaped(text: string): string {
 function link(href: string, html: string): string {
   return /^(https?|mailto):/i.test(href)
     ? `<a href="${escaped(href)}" title="${escaped(href)}" target="_blank" rel="noreferrer">${html}</a>`
-    : html;
+    : html === escaped(href)
+      ? html
+      : `${html} (${escaped(href)})`;
 }
+
+// Agents write paths without backticks, and their stars, underscores and backslashes are no emphasis or escapes.
+const PATH = /^[\w.~:-]{1,100}(?:[/\\][\w.*~/\\-]*\w)|^__\w+__\.\w+/;
+const PATH_START = /(?<![\w.~:/-])(?:[\w.~:-]{1,100}[/\\]|__\w{1,100}__\.)/;
 
 // Stored markup is shown as the text it is, and an image as a link to it.
 const markdown = new Marked({
   breaks: true,
-  tokenizer: { html: () => undefined, tag: () => undefined },
+  tokenizer: { html: () => undefined, tag: () => undefined, def: () => undefined },
+  extensions: [
+    {
+      name: 'path',
+      level: 'inline',
+      start: (source) => source.match(PATH_START)?.index,
+      tokenizer(source) {
+        const raw = source.match(PATH)?.[0];
+        return raw && !raw.includes('://') ? { type: 'path', raw } : undefined;
+      },
+      renderer: ({ raw }) => escaped(raw),
+    },
+  ],
   renderer: {
     image: ({ href, text }) => link(href, escaped(`Image: ${text || href}`)),
     checkbox: ({ checked }) => (checked ? '☑ ' : '☐ '),

@@ -5,11 +5,12 @@ import { useState } from 'preact/hooks';
 import { call } from '../api';
 import { keepOnly, merge } from '../memory/changes';
 import { loadMemory } from '../memory/finding';
+import { mergeText } from '../memory/merge';
 import { Button } from '../parts/controls';
 import { Markdown } from '../parts/markdown';
 import { When } from '../parts/page';
 import { act } from '../parts/toast';
-import { Writing } from '../parts/writing';
+import { useKept, Writing } from '../parts/writing';
 import { useQuery } from '../query';
 import { memoryHref } from '../route';
 import type { Memory, Summary } from '../types';
@@ -34,17 +35,33 @@ function Side({ memory, other }: { memory: Memory; other: Memory }): JSX.Element
 }
 
 function Merging({ older, newer, onCancel }: { older: Memory; newer: Memory; onCancel: () => void }): JSX.Element {
-  const [text, setText] = useState(`${newer.content}\n\n${older.content}`);
+  const both = `${newer.content}\n\n${older.content}`;
+  const [{ base, text }, setDraft, dropDraft] = useKept(`merge.${older.id}.${newer.id}`, { base: both, text: both });
+  const setText = (typed: string): void => setDraft({ base, text: typed });
   const submit = (event: Event): void => {
     event.preventDefault();
-    void act(() => merge(newer, older, text));
+    void act(async () => {
+      const [olderNow, newerNow] = await Promise.all([loadMemory(older), loadMemory(newer)]);
+      const now = `${newerNow.content}\n\n${olderNow.content}`;
+      if (now !== base) {
+        setDraft({ base: now, text: mergeText(base, text, now) });
+        throw new Error('one of them changed meanwhile. That change is now in your text: check it, and save again');
+      }
+      const merged = await merge(newerNow, olderNow, text);
+      dropDraft();
+      return merged;
+    });
+  };
+  const cancel = (): void => {
+    dropDraft();
+    onCancel();
   };
   return (
     <form class="merging" onSubmit={submit}>
       <Writing text={text} takesFocus onText={setText} />
       <div class="buttons">
         <Button kind="main">Save as one memory</Button>
-        <Button onClick={onCancel}>Cancel</Button>
+        <Button onClick={cancel}>Cancel</Button>
       </div>
     </form>
   );

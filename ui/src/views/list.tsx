@@ -14,11 +14,21 @@ import { BulkBar } from './bulk';
 import { CategoryFilter } from './search';
 
 const MOST_HITS = 100;
+const MOST_RETIRED_SEARCHED = 5000;
 const FILTERS = ['category', 'min_importance', 'tags', 'state'];
 
 /** Lists memories or, given a query, searches them. */
 export async function loadMemories(question: Arguments, offset: number, limit: number): Promise<Slice<Summary>> {
   const { query, state, sort, ...filters } = question;
+  // Recall leaves retired memories out, so those are matched here, by their titles, tags and first words.
+  if (query && state) {
+    const words = String(query).toLowerCase().split(/\s+/);
+    const { items } = await loadMemories({ ...filters, state }, 0, MOST_RETIRED_SEARCHED);
+    const hits = items.filter(({ title, tags, passage }) =>
+      words.every((word) => `${title} ${tags} ${passage}`.toLowerCase().includes(word)),
+    );
+    return { items: hits.slice(offset), total: hits.length };
+  }
   if (query) {
     const { hits } = await call<{ hits: Summary[] }>('recall', { ...filters, query, limit: MOST_HITS });
     return { items: hits.slice(offset), total: hits.length };
@@ -52,7 +62,7 @@ function Filters({ isSearching }: { isSearching: boolean }): JSX.Element {
       <CategoryFilter />
       <Filter name="min_importance" label="Importance" options={[['', 'Any importance'], ...levels]} />
       <TagFilter />
-      {!isSearching && <Filter name="state" label="State" options={states} />}
+      <Filter name="state" label="State" options={states} />
       <Filter name="sort" label="Order" options={isSearching ? orders.slice(0, 1) : orders} disabled={isSearching} />
     </search>
   );
@@ -92,6 +102,7 @@ export function List({ projectId }: { projectId: string | null }): JSX.Element {
         />
       </label>
       <MemoryRow memory={memory}>
+        {memory.weak && <span class="tag">weak match</span>}
         <span class="tags">
           {memory.tags.slice(0, 3).map((tag) => (
             <span key={tag} class="tag clipped">
@@ -139,7 +150,7 @@ export function List({ projectId }: { projectId: string | null }): JSX.Element {
       {chosen.size > 0 && (
         <BulkBar
           memories={[...chosen.values()]}
-          areRetired={!question.query && ['done', 'superseded', 'trashed'].includes(given('state') ?? '')}
+          areRetired={['done', 'superseded', 'trashed'].includes(given('state') ?? '')}
           onDone={() => setChosen(new Map())}
         />
       )}
