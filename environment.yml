@@ -13,7 +13,6 @@ dependencies:
   - cpp-httplib=0.43.2
   - doctest=2.5.2
   - fmt=12.2.0
-  - libboost-headers=1.91.0
   - libhwy=1.4.0
   - mbedtls=3.6.3.1 # cpp-httplib 0.43 cannot use Mbed TLS 4.
   - nlohmann_json=3.12.0
