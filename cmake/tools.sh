@@ -1,9 +1,11 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# Puts the tools that ./dev needs on the PATH. Reads $root and $cache; sets $cmake_options, $jobs and $user_path.
+# Puts the tools that ./dev needs on the PATH. Reads $root and $cache; sets $cmake_options, $sanitized_options, $jobs
+# and $user_path.
 
 user_path=$PATH
 jobs=$(getconf _NPROCESSORS_ONLN)
 cmake_options=(-DLUMEN_WARNINGS_AS_ERRORS=OFF)
+sanitized_options=(-DCMAKE_BUILD_TYPE=Sanitized -DLUMEN_TESTS=ON)
 conda=$(command -v micromamba || command -v conda || true)
 
 has() { command -v "$1" >/dev/null; }
@@ -73,7 +75,7 @@ need() {
     local apt=(apt-get -qq --yes)
     [ "$(id -u)" -eq 0 ] || apt=(sudo "${apt[@]}")
     "${apt[@]}" update >&2
-    "${apt[@]}" install "$2" >&2
+    "${apt[@]}" install --no-install-recommends "$2" >&2
   else
     echo "dev: $1 is missing. Install it, or install micromamba and ./dev will bring its own tools." >&2
     exit 1
@@ -98,6 +100,8 @@ prepare_build_tools() {
       # Only for the pinned compiler: another may warn of things that this one does not.
       cmake_options+=(-DLUMEN_WARNINGS_AS_ERRORS=ON)
       cmake_options+=("-DCMAKE_C_COMPILER=$tools/env/bin/gcc" "-DCMAKE_CXX_COMPILER=$tools/env/bin/g++")
+      # Clang compiles sanitized code a third sooner, and is the compiler of macOS.
+      sanitized_options+=("-DCMAKE_CXX_COMPILER=$tools/env/bin/clang++-22")
     else
       cmake_options+=(-DCMAKE_C_COMPILER=/usr/bin/cc -DCMAKE_CXX_COMPILER=/usr/bin/c++)
     fi

@@ -55,7 +55,7 @@ Json json_of_backup(const BackedUpStore& store, const Backup& backup) {
   return {{"project", store.project.empty() ? Json() : Json(store.project)},
           {"name", backup.name()},
           {"taken_at", format_time(backup.taken_at)},
-          {"reason", Backup::reason_names.at(static_cast<size_t>(backup.reason))},
+          {"reason", Backup::k_reason_names.at(static_cast<size_t>(backup.reason))},
           {"bytes", fs::file_size(backup.file)},
           {"file", to_utf8(backup.file)}};
 }

@@ -173,7 +173,7 @@ private:
     }
   }
 
-  Json call(Json arguments) const {
+  Json call(const Json& arguments) const {
     return parse_json(m_service.call(operation_named("import"), arguments, m_caller, Form::json));
   }
 

@@ -20,7 +20,7 @@ constexpr size_t k_other_backups_kept = 3;
 constexpr std::string_view k_unfinished = ".unfinished-";
 
 std::string_view name_of(Reason reason) {
-  return Backup::reason_names.at(static_cast<size_t>(reason));
+  return Backup::k_reason_names.at(static_cast<size_t>(reason));
 }
 
 void delete_database(const Path& file) {
@@ -131,7 +131,7 @@ std::vector<Backup> backups_of(const Path& store) {
     const std::string name = to_utf8(entry.path().stem());
     const size_t dash = name.rfind('-');
     const auto time = parse_time(name.substr(0, dash));
-    const auto reason = from_name<Reason>(Backup::reason_names, name.substr(dash + 1));
+    const auto reason = from_name<Reason>(Backup::k_reason_names, name.substr(dash + 1));
     if (time && reason && entry.path().extension() == ".db") {
       backups.push_back({entry.path(), *time, *reason});
     }

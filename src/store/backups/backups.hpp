@@ -13,7 +13,7 @@ inline constexpr std::string_view k_store_file_name = "memories.db";
 struct Backup {
   // `damaged` is no snapshot: it is the file that a restore found unreadable, and set aside.
   enum class Reason { manual, daily, migration, restore, damaged };
-  static constexpr std::array<std::string_view, 5> reason_names{"manual", "daily", "migration", "restore", "damaged"};
+  static constexpr std::array<std::string_view, 5> k_reason_names{"manual", "daily", "migration", "restore", "damaged"};
 
   Path file;
   Time taken_at;

@@ -28,7 +28,7 @@ Json row_of(sqlite3_stmt* statement) {
 
 } // namespace
 
-ForeignDatabase::ForeignDatabase(Path file) : m_file(fs::canonical(file)), m_handle(nullptr, sqlite3_close) {
+ForeignDatabase::ForeignDatabase(const Path& file) : m_file(fs::canonical(file)), m_handle(nullptr, sqlite3_close) {
   // Even a reader would leave a log and its index beside a file that has none.
   const bool has_log = path_exists(Path(m_file) += "-wal") || path_exists(Path(m_file) += "-journal");
   sqlite3* handle = nullptr;

@@ -13,7 +13,7 @@ namespace lumen {
 // Another program's SQLite file, as it stands with its log when this opens it. It is only read.
 class ForeignDatabase {
 public:
-  explicit ForeignDatabase(Path file);
+  explicit ForeignDatabase(const Path& file);
 
   // False also for a view or a virtual table, which could run code that the file brings.
   bool has_column(std::string_view table, std::string_view column);

@@ -42,10 +42,10 @@ size_t run_of(std::string_view text, char byte) {
 
 } // namespace
 
-MarkdownPage::MarkdownPage(Path file, std::string name, std::string identity)
-    : MarkdownPage(text_of_page(file), Path(file), std::move(name), std::move(identity)) {}
+MarkdownPage::MarkdownPage(const Path& file, std::string name, std::string identity)
+    : MarkdownPage(text_of_page(file), file, std::move(name), std::move(identity)) {}
 
-MarkdownPage::MarkdownPage(std::string text, Path file, std::string name, std::string identity)
+MarkdownPage::MarkdownPage(std::string_view text, Path file, std::string name, std::string identity)
     : m_file(std::move(file)), m_name(std::move(name)), m_identity(std::move(identity)), m_text(with_plain_lines(text)),
       m_fields(m_text) {}
 

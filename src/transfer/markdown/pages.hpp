@@ -10,8 +10,8 @@ namespace lumen {
 class MarkdownPage {
 public:
   // `name` is its path within what is imported. Throws if it is no text, or is past 4 MiB.
-  MarkdownPage(Path file, std::string name, std::string identity);
-  MarkdownPage(std::string text, Path file, std::string name, std::string identity);
+  MarkdownPage(const Path& file, std::string name, std::string identity);
+  MarkdownPage(std::string_view text, Path file, std::string name, std::string identity);
   MarkdownPage(const MarkdownPage&) = delete;
   MarkdownPage& operator=(const MarkdownPage&) = delete;
 

@@ -6,19 +6,19 @@
 namespace lumen {
 
 void Remarks::skip(std::string position, std::string reason) {
-  if (++skipped <= most_listed) {
+  if (++skipped <= k_most_listed) {
     first_skipped.emplace_back(std::move(position), std::move(reason));
   }
 }
 
 void Remarks::warn(std::string text) {
-  if (warnings.size() <= most_listed) {
-    warnings.push_back(warnings.size() < most_listed ? std::move(text) : "further warnings are not shown");
+  if (warnings.size() <= k_most_listed) {
+    warnings.push_back(warnings.size() < k_most_listed ? std::move(text) : "further warnings are not shown");
   }
 }
 
 void Remarks::ignore_field(const std::string& name) {
-  if (ignored_fields.size() < most_listed) {
+  if (ignored_fields.size() < k_most_listed) {
     ignored_fields.insert(name);
   }
 }
@@ -31,7 +31,7 @@ void Intake::read(const std::string& position, const std::function<std::optional
   } catch (const Error& error) {
     remarks.skip(position, error.what());
   }
-  for (size_t at = warned; at < std::min(remarks.warnings.size(), Remarks::most_listed); ++at) {
+  for (size_t at = warned; at < std::min(remarks.warnings.size(), Remarks::k_most_listed); ++at) {
     remarks.warnings[at].insert(0, position + ": ");
   }
   if (record && record->document.empty() && trim(record->memory.content).empty()) {

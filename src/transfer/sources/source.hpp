@@ -12,7 +12,7 @@ namespace lumen {
 
 // What a reader says besides its records.
 struct Remarks {
-  static constexpr size_t most_listed = 100;
+  static constexpr size_t k_most_listed = 100;
 
   size_t skipped = 0;
   std::vector<std::pair<std::string, std::string>> first_skipped; // Positions and reasons.
