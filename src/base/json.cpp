@@ -8,16 +8,21 @@
 namespace lumen {
 namespace {
 
+// The place of the quote that closes the string which opens at `at`, or the end of the text.
+size_t closing_quote(std::string_view text, size_t at) {
+  do {
+    at = text.find('"', at + 1);
+  } while (at != std::string_view::npos && (at - text.find_last_not_of('\\', at - 1)) % 2 == 0);
+  return std::min(at, text.size());
+}
+
 // nlohmann/json copies, compares and prints by recursion, and its own depth callback takes quadratic time.
 void check_depth(std::string_view text) {
   int depth = 0;
-  bool in_string = false;
   for (size_t i = 0; i < text.size(); ++i) {
     const char byte = text[i];
     if (byte == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      i += byte == '\\' ? 1 : 0;
+      i = closing_quote(text, i);
     } else if (byte == ']' || byte == '}') {
       --depth;
     } else if ((byte == '[' || byte == '{') && ++depth > k_max_json_depth) {

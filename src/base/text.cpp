@@ -8,6 +8,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cstring>
 #include <cstdlib>
 #include <memory>
 #include <numeric>
@@ -54,11 +55,20 @@ bool is_valid_utf8(std::string_view text) {
 }
 
 bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
+  uint64_t bits = 0;
+  for (; text.size() >= sizeof bits; text.remove_prefix(sizeof bits)) {
+    uint64_t word = 0;
+    std::memcpy(&word, text.data(), sizeof word);
+    bits |= word;
+  }
+  for (const char byte : text) {
+    bits |= static_cast<unsigned char>(byte);
+  }
+  return (bits & 0x8080808080808080U) == 0;
 }
 
 std::string repair_utf8(std::string_view text) {
-  return utf8::replace_invalid(text);
+  return is_valid_utf8(text) ? std::string(text) : utf8::replace_invalid(text);
 }
 
 size_t count_characters(std::string_view text) {

@@ -164,6 +164,7 @@ private:
 
 enum class Durability {
   durable,    // Waits for the lock, and is on disk once commit returns.
+  bulk,       // As durable, for one of many large ones: pages that they share are copied out of the WAL less often.
   background, // For what can be lost or made again: throws `busy` rather than wait, and does not sync.
 };
 

@@ -41,6 +41,8 @@ WriteTransaction::WriteTransaction(Database& database, Durability durability)
     if (durability == Durability::background) {
       database.m_waits_for_locks = false;
       database.exec("PRAGMA synchronous = NORMAL");
+    } else if (durability == Durability::bulk) {
+      database.exec("PRAGMA wal_autocheckpoint = 10000");
     }
     database.run("BEGIN IMMEDIATE");
     // A write to a file that has been deleted would succeed, and be lost.
@@ -64,6 +66,8 @@ void WriteTransaction::end() noexcept {
   if (m_durability == Durability::background) {
     m_database.m_waits_for_locks = true;
     try_exec(m_database, "PRAGMA synchronous = FULL");
+  } else if (m_durability == Durability::bulk) {
+    try_exec(m_database, "PRAGMA wal_autocheckpoint = 1000");
   }
 }
 

@@ -45,7 +45,15 @@ TEST_CASE("JSON nests to the limit and no further, and brackets in strings do no
   CHECK(parse_json(std::string(64, '[') + std::string(64, ']')).is_array());
   CHECK(contains(error_of([] { parse_json(std::string(65, '[')); }), "64 levels"));
   CHECK(parse_json("\"\\\"" + std::string(100, '[') + "\"").is_string());
+  CHECK(contains(error_of([] { parse_json(R"(["\\",)" + std::string(64, '[')); }), "64 levels"));
   CHECK(contains(error_of([] { parse_json("\"\xff\""); }), "UTF-8"));
+}
+
+TEST_CASE("a byte that is no UTF-8 is found and replaced wherever it stands") {
+  for (size_t at = 0; at < 20; ++at) {
+    const std::string plain(20, 'a');
+    CHECK(repair_utf8(std::string(plain).replace(at, 1, "\xff")) == std::string(plain).replace(at, 1, "\uFFFD"));
+  }
 }
 
 TEST_CASE("replacing a file keeps its link and mode") {

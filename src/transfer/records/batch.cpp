@@ -141,7 +141,7 @@ private:
   void store() {
     for (auto next = m_admitted.begin(); next != m_admitted.end(); let_others_write()) {
       const CollectionPtr collection = m_session.writable(m_options.scope);
-      Writer writer(*collection, m_stamp);
+      Writer writer(*collection, m_stamp, Durability::bulk);
       const auto deadline = std::chrono::steady_clock::now() + k_import_batch_time;
       do {
         auto& [index, incoming] = *next;
