@@ -2,6 +2,7 @@
 #include "base/lines.hpp"
 #include "base/process.hpp"
 #include "base/settings.hpp"
+#include "base/text.hpp"
 #include "support/scratch.hpp"
 
 #include <doctest/doctest.h>

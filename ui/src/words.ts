@@ -13,7 +13,6 @@ export function capitalised(text: string): string {
 }
 
 const monthAndDay = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric' });
-const monthAndYear = new Intl.DateTimeFormat('en', { month: 'short', year: 'numeric' });
 const wholeTime = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
 
 export function shortDay(date: Date): string {
@@ -27,7 +26,7 @@ export function fullTime(time: string): string {
 export function ago(time: string): string {
   const date = new Date(time);
   const minutes = (Date.now() - date.getTime()) / 60_000;
-  if (minutes >= 300 * 24 * 60) return monthAndYear.format(date);
+  if (minutes >= 300 * 24 * 60) return date.toLocaleDateString('en', { month: 'short', year: 'numeric' });
   if (minutes >= 7 * 24 * 60 || minutes < -1) return shortDay(date);
   if (minutes >= 24 * 60) return `${Math.floor(minutes / (24 * 60))}d`;
   if (minutes >= 60) return `${Math.floor(minutes / 60)}h`;

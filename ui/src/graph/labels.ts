@@ -25,10 +25,11 @@ const MOST_TRIED = 500;
 const TRIES_FOR_EACH = 12;
 const [NODE, TEXT] = [1, 2];
 
-const graphemes = new Intl.Segmenter();
+let graphemes: Intl.Segmenter | undefined;
 
 function shortened(title: string): string {
   if (title.length <= LONGEST) return title;
+  graphemes ??= new Intl.Segmenter();
   const cut = graphemes.segment(title).containing(LONGEST - 2)?.index;
   return `${title.slice(0, cut).trimEnd()}…`;
 }
