@@ -42,19 +42,20 @@ void confine([[maybe_unused]] std::thread& thread, [[maybe_unused]] Cores cores)
 #endif
 }
 
-void prepare_large_heap() {
+void prepare_heap([[maybe_unused]] size_t bytes) {
 #ifdef __GLIBC__
   static std::once_flag once;
-  std::call_once(once, [] {
-    constexpr size_t huge_page = size_t{2} << 20U;
-    constexpr size_t bytes = 4 * huge_page;
+  std::call_once(once, [bytes] {
+    constexpr size_t most = size_t{8} << 20U;
+    constexpr int populate_write = 23; // Of Linux 5.14, which glibc names from 2.35 on. An older kernel refuses it.
     // With these the block comes from the heap, and stays in it once freed. NOLINTBEGIN(concurrency-mt-unsafe)
-    mallopt(M_MMAP_THRESHOLD, 2 * bytes);
-    mallopt(M_TRIM_THRESHOLD, 2 * bytes);
+    mallopt(M_MMAP_THRESHOLD, 2 * most);
+    mallopt(M_TRIM_THRESHOLD, 2 * most);
     // NOLINTEND(concurrency-mt-unsafe)
-    void* block = std::malloc(bytes);
-    const size_t into_page = reinterpret_cast<uintptr_t>(block) % huge_page;
-    madvise(static_cast<char*>(block) + (huge_page - into_page), bytes - huge_page, MADV_HUGEPAGE);
+    const size_t page = getauxval(AT_PAGESZ);
+    void* block = std::aligned_alloc(page, most);
+    // Huge pages would be quicker on average, but in a virtual machine one can take 5 ms to arrive.
+    madvise(block, std::min(bytes, most), populate_write);
     std::free(block);
   });
 #endif

@@ -15,8 +15,8 @@ enum class Cores { callers, others };
 void confine(std::thread& thread, Cores cores);
 
 // For a process that is about to fill megabytes of memory in small pieces, as a first search of a large store does.
-// Taking them from the system a page at a time costs a fifth of that search. Acts once, and only with glibc.
-void prepare_large_heap();
+// Taking them from the system a page at a time costs a tenth of that search. Acts once, and only with glibc.
+void prepare_heap(size_t bytes);
 
 // Each x86 set stands also for the smaller extensions that came with it, in Haswell and in Ice Lake.
 enum class Instructions { avx2, avx512_vnni, arm_dot_product };

@@ -47,9 +47,10 @@ Head Index::head() {
 
 void Index::catch_up() {
   constexpr int64_t large_store = 5000;
+  constexpr size_t first_search_bytes_per_row = 30;
   m_head = head();
   if (m_head.active > large_store) {
-    prepare_large_heap();
+    prepare_heap(first_search_bytes_per_row * static_cast<size_t>(m_head.active));
   }
   // Every change of a memory's words writes its facts, so this also says when postings are out of date.
   if (!m_facts.catch_up(m_head)) {
