@@ -217,7 +217,7 @@ def main() -> int:
     parser.add_argument("--clients", type=int, default=64)
     parser.add_argument("--seconds", type=int, default=60)
     options = parser.parse_args()
-    notes = [as_note(row["title"], row["text"]) for row in rows(options.set, "corpus")]
+    notes = [as_note(row["title"], row["text"]) for row in rows(options.set, "corpus") if row["title"].strip()]
     with tempfile.TemporaryDirectory() as home:
         return 0 if measures[options.measure](Lumen(options.command, home), notes, options) else 1
 
