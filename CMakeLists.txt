@@ -3,6 +3,7 @@ project(lumen VERSION 0.1.0 DESCRIPTION "Local-first memory for coding agents" L
 
 option(LUMEN_TESTS "Build the unit tests" OFF)
 option(LUMEN_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+option(LUMEN_PRECOMPILE "Precompile the common headers; clang-tidy must be of the compiler's version" OFF)
 option(LUMEN_FETCH_ALL "Download every library, even those that are installed" OFF)
 option(LUMEN_STATIC "Link the program fully statically, where the system allows it" ON)
 set(LUMEN_DOWNLOADS "${CMAKE_BINARY_DIR}/downloads" CACHE PATH "Where downloads are kept")
@@ -10,6 +11,7 @@ set(LUMEN_OUTPUT_DIR "${CMAKE_BINARY_DIR}" CACHE PATH "Where the program is writ
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/precompiled.cmake)
 include(cmake/layers.cmake)
 
 if(LUMEN_TESTS)

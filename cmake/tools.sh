@@ -101,7 +101,7 @@ prepare_build_tools() {
       cmake_options+=(-DLUMEN_WARNINGS_AS_ERRORS=ON)
       cmake_options+=("-DCMAKE_C_COMPILER=$tools/env/bin/gcc" "-DCMAKE_CXX_COMPILER=$tools/env/bin/g++")
       # Clang compiles sanitized code a third sooner, and is the compiler of macOS.
-      sanitized_options+=("-DCMAKE_CXX_COMPILER=$tools/env/bin/clang++-22")
+      sanitized_options+=("-DCMAKE_CXX_COMPILER=$tools/env/bin/clang++-22" -DLUMEN_PRECOMPILE=ON)
     else
       cmake_options+=(-DCMAKE_C_COMPILER=/usr/bin/cc -DCMAKE_CXX_COMPILER=/usr/bin/c++)
     fi
@@ -115,6 +115,7 @@ prepare_build_tools() {
   fi
   cmake_options+=(-DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
   export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+  export CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros
 }
 
 create_linters() {
