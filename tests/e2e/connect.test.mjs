@@ -28,6 +28,7 @@ test('two machines with different homes and clone paths share one project', asyn
   desk.ok(['edit', second], { env: { EDITOR: "sed -i 's/50 MB/60 MB/'" } });
   assert.match(await agent.call('get_memory', { ids: [second] }), /60 MB/);
   assert.match(desk.ok(['history', second]), /token\/desk/);
+  assert.ok(desk.ok(['export', '-o', '-']).includes(second));
   assert.match(desk.ok(['status']), new RegExp(`Project  shop: 1 memory.*Server   ${server.url}`, 's'));
   assert.match(desk.ok(['doctor']), new RegExp(`^ok +all projects: on ${server.url}, with token desk`, 'm'));
   assert.equal(desk.json(['projects']).server, server.url);

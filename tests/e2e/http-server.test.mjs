@@ -2,12 +2,13 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
 import { addToken, HttpServer, makeCertificate, OWNER } from './support/http.mjs';
-import { eventually, WORDS_ONLY, World } from './support/world.mjs';
+import { BINARY, eventually, WORDS_ONLY, World } from './support/world.mjs';
 
 async function open(server) {
   const socket = net.connect(server.port, '127.0.0.1');
@@ -35,6 +36,21 @@ describe('serve-http', { concurrency: true }, () => {
     assert.doesNotMatch(second.stdout, /lumen_/);
     assert.equal((await second.get('/v1/list?project=shop', { token })).status, 200);
     assert.match(world.ok(['token', 'list']), /^owner +owner .* all projects and global memory$/m);
+  });
+
+  test("the systemd unit's command waits until Tailscale has an address, and serves there", async (t) => {
+    const world = new World(t, WORDS_ONLY);
+    const script = (file, body) => fs.chmodSync(world.write(file, `#!/bin/sh\n${body}\n`), 0o755);
+    script('bin/tailscale', 'if [ -e ~/asked ]; then echo 127.0.0.1; else touch ~/asked; exit 1; fi');
+    script('.local/bin/lumen', `echo "$@" >~/arguments; exec '${BINARY}' "$@" --port 0`);
+    const unit = fs.readFileSync(new URL('../../packaging/lumen.service', import.meta.url), 'utf8');
+    const [, line] = unit.match(/^ExecStart=\/bin\/sh -c '(.*)'$/m);
+    const server = await HttpServer.start(world, {
+      env: { LUMEN_TOKEN: OWNER, PATH: `${world.path('bin')}:${world.env.PATH}` },
+      through: () => ['/bin/sh', ['-c', line.replaceAll('$$', '$').replace('%h', world.home)]],
+    });
+    assert.equal(world.read('arguments'), 'serve-http --host 127.0.0.1\n');
+    assert.equal((await server.get('/v1/health')).status, 200);
   });
 
   test('the token may come from a flag or a file as editors save it', async (t) => {
