@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { text } from 'node:stream/consumers';
 import test from 'node:test';
+import { filesHolding } from './support/bytes.mjs';
 import { runClaude } from './support/claude.mjs';
 import { BINARY, hitsOf, idOf, World } from './support/world.mjs';
 
@@ -77,9 +78,7 @@ test('hooks save no text and count no access', (t) => {
   const id = idOf(world.ok(['remember', SVG]));
   assert.match(hook(world, 'prompt', { session_id: 'quokka-session', prompt: `${PROMPT} quokka` }), /SVG/);
   hook(world, 'session-start', { session_id: 'quokka-session' });
-  for (const entry of fs.readdirSync(world.json(['status']).data_dir, { recursive: true, withFileTypes: true })) {
-    if (entry.isFile()) assert.ok(!fs.readFileSync(`${entry.parentPath}/${entry.name}`).includes('quokka'), entry.name);
-  }
+  assert.deepEqual(filesHolding(world.json(['status']).data_dir, 'quokka'), []);
   assert.equal(world.json(['show', id]).memories[0].access_count, 0);
 });
 

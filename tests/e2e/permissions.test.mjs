@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import test from 'node:test';
+import { filesHolding } from './support/bytes.mjs';
 import { hitsOf, WORDS_ONLY, World } from './support/world.mjs';
 
 const CONFIG = '.config/lumen/config.json';
@@ -271,10 +272,8 @@ test('the activity log has the rule and no text, and status counts from it', asy
     ],
   );
   assert.ok(logged('update_memory').ids.includes(id));
-  const data = world.json(['status']).data_dir;
-  for (const name of fs.readdirSync(data).filter((file) => file.startsWith('activity.db'))) {
-    assert.doesNotMatch(fs.readFileSync(`${data}/${name}`, 'latin1'), /invoices|zeppelin|quokka/i);
-  }
+  const holders = filesHolding(world.json(['status']).data_dir, 'invoices', 'zeppelin', 'quokka');
+  assert.doesNotMatch(holders.join(), /activity/);
   const status = world.ok(['status']);
   assert.match(status, /^Calls .*: recall 4, forget 1 \(1 blocked\), remember 1, update_memory 1 \(1 proposed\)$/m);
   assert.match(status, /^Recall +found something in 3 of 4 searches \(75%\)$/m);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import test from 'node:test';
+import { filesHolding } from './support/bytes.mjs';
 import { addToken, HttpServer } from './support/http.mjs';
 import { BINARY, hitsOf, ID, idOf, WORDS_ONLY, World } from './support/world.mjs';
 
@@ -155,10 +156,7 @@ test('a proposal is redacted before it is stored, also a secret that only the te
     await server.call('update_memory', { id, old_text: 'app', new_text: 'app:Tr0ub4dor-horse' }),
   ];
   for (const reply of replies) assert.match(reply, /\nRedacted 1 value/);
-  const data = world.json(['status']).data_dir;
-  for (const entry of fs.readdirSync(data, { recursive: true, withFileTypes: true }).filter((one) => one.isFile())) {
-    assert.doesNotMatch(fs.readFileSync(`${entry.parentPath}/${entry.name}`, 'latin1'), /a1B2c3D4e5F6|Tr0ub4dor/i);
-  }
+  assert.deepEqual(filesHolding(world.json(['status']).data_dir, 'a1B2c3D4e5F6', 'Tr0ub4dor'), []);
   world.ok(['review', 'approve', ...replies.map(proposalOf)]);
   assert.match(world.memory(id).content, /app:.*redacted.*@db/i);
 });

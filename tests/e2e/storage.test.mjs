@@ -202,8 +202,7 @@ test('reading creates nothing, and what writing creates is private', async (t) =
   await server.save('Invoices are queued in Redis');
   const data = dataFolder(world);
   await eventually(() => fs.existsSync(path.join(data, 'activity.db-wal')));
-  for (const name of ['.', ...fs.readdirSync(data, { recursive: true })]) {
-    const status = fs.statSync(path.join(data, name));
+  for (const [name, status] of [['.', fs.statSync(data)], ...survey(data, fs.statSync)]) {
     assert.equal(status.mode & 0o777, status.isDirectory() ? 0o700 : 0o600, name);
   }
 });
