@@ -16,6 +16,7 @@ include(cmake/layers.cmake)
 
 if(LUMEN_TESTS)
   enable_testing()
+  add_custom_target(unit_tests)
   add_subdirectory(tests/support)
 endif()
 

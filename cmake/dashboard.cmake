@@ -14,5 +14,7 @@ file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 add_custom_command(OUTPUT "${assets}" COMMAND "${LUMEN_NODE}" "${ui}/build.mjs" "${assets}"
                    DEPENDS ${ui_sources} "${ui}/build.mjs" "${ui}/package-lock.json"
                    COMMENT "Bundling the dashboard" VERBATIM)
-target_sources(lumen_http PRIVATE "${assets}")
+add_custom_target(dashboard DEPENDS "${assets}")
+add_dependencies(lumen_http dashboard)
+add_dependencies(tidy_inputs dashboard)
 target_include_directories(lumen_http SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")

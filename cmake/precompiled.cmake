@@ -5,9 +5,13 @@ set(common_headers algorithm array chrono filesystem functional map memory mutex
                    unordered_map vector nlohmann/json.hpp)
 list(TRANSFORM common_headers REPLACE "(.+)" "<\\1>")
 
+# The generated files that clang-tidy reads.
+add_custom_target(tidy_inputs)
+
 if(LUMEN_PRECOMPILE)
   file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
   add_library(precompiled OBJECT "${CMAKE_BINARY_DIR}/precompiled.cpp")
+  add_dependencies(tidy_inputs precompiled)
   target_link_libraries(precompiled PRIVATE lumen_options deps::json)
   target_precompile_headers(precompiled PRIVATE ${common_headers})
   # The result names its checkout. So ccache does not keep it, and tells it by this file when it keeps an object.

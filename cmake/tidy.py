@@ -8,6 +8,7 @@ A file is checked again when it, a project header that it includes, or the confi
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,10 +16,7 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-
-
-def is_ours(path: Path) -> bool:
-    return any(path.is_relative_to(ROOT / folder) for folder in ("src", "include", "tests", "bench"))
+INCLUDE_FOLDERS = ("src", "src/encoder", "include", "tests")
 
 
 @cache
@@ -26,16 +24,21 @@ def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def inputs_by_object(build: Path) -> dict[Path, set[Path]]:
-    """Return the project files that each object was compiled from, as Ninja recorded them."""
-    listing = subprocess.run(["ninja", "-C", build, "-t", "deps"], check=True, capture_output=True, text=True).stdout
-    resolve = cache(lambda name: Path(os.path.normpath(build / name)))
-    ours = cache(lambda name: is_ours(resolve(name)))
-    inputs = {}
-    for record in listing.strip().split("\n\n"):
-        head, *files = (line.strip() for line in record.splitlines())
-        inputs[resolve(head.partition(": #deps")[0])] = {resolve(name) for name in files if ours(name)}
-    return inputs
+@cache
+def included_by(file: Path) -> list[Path]:
+    names = re.findall(r'^#include "(.+?)"', file.read_text(), re.MULTILINE)
+    places = [file.parent, *(ROOT / folder for folder in INCLUDE_FOLDERS)]
+    return [(place / name).resolve() for name in names for place in places if (place / name).is_file()]
+
+
+def inputs_of(source: Path) -> set[Path]:
+    """Return the source and the project files that it includes, at any depth."""
+    found, waiting = set(), [source]
+    while waiting:
+        if (file := waiting.pop()) not in found:
+            found.add(file)
+            waiting += included_by(file)
+    return {file for file in found if file.is_relative_to(ROOT) and not file.is_relative_to(ROOT / "build")}
 
 
 def check(build: Path, source: Path, stamp: Path) -> bool:
@@ -51,14 +54,11 @@ def check(build: Path, source: Path, stamp: Path) -> bool:
 def main(build: Path, stamps: Path, pattern: str) -> int:
     stamps.mkdir(parents=True, exist_ok=True)
     version = subprocess.run(["clang-tidy", "--version"], check=True, capture_output=True, text=True).stdout
-    inputs = inputs_by_object(build)
     due = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
-        ours = inputs[build / entry["output"]]
-        if source.suffix == ".cpp" and any(
-            path.suffix == ".cpp" and pattern in str(path.relative_to(ROOT)) for path in ours
-        ):
+        ours = inputs_of(source) if source.suffix == ".cpp" else set()
+        if any(path.suffix == ".cpp" and pattern in str(path.relative_to(ROOT)) for path in ours):
             files = sorted({ROOT / ".clang-tidy", *ours})
             key = "".join([version, digest(ROOT / "environment.yml"), *map(digest, files)])
             stamp = stamps / hashlib.sha256(key.encode()).hexdigest()

@@ -13,6 +13,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 constexpr std::array<std::string_view, 2> k_event_names{"session-start", "prompt"};
 constexpr std::chrono::seconds k_deadline(2);
 
@@ -53,7 +55,6 @@ int run_hook(Invocation& invocation) {
 } // namespace
 
 Command hook_command() {
-  using Type = Parameter::Type;
   return {.name = "hook",
           .group = "For agents",
           .summary = "Give a client the brief, or memories that bear on a prompt",

@@ -11,6 +11,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 Grant grant_of(const Arguments& arguments) {
   if (arguments.flag("allow_global") && arguments.flag("no_allow_global")) {
     throw UsageError("give --allow-global or --no-allow-global, not both");
@@ -129,7 +131,6 @@ int run_init(Invocation& invocation) {
 } // namespace
 
 Command init_command() {
-  using Type = Parameter::Type;
   return {.name = "init",
           .group = "Set-up",
           .summary = "Name this project, tell its agents about Lumen, and scan it",

@@ -13,6 +13,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 using Clients = std::vector<AgentClient>;
 
 std::optional<Path> project_folder(const Invocation& invocation) {
@@ -170,7 +172,6 @@ int configure(const Invocation& invocation, InstallAction action) {
 } // namespace
 
 std::vector<Command> install_commands() {
-  using Type = Parameter::Type;
   const std::vector<Parameter> parameters{
       {"list", Type::flag, "Show each client, and whether it is found and connected"},
       {"client", Type::list, "Only this client, such as claude-code, cursor or codex; repeatable"},

@@ -11,6 +11,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 constexpr size_t k_most_warnings_shown = 5;
 
 Settings settings_of(const Invocation& invocation) {
@@ -118,7 +120,6 @@ int show_around(Invocation& invocation) {
 } // namespace
 
 std::vector<Command> conversation_commands() {
-  using Type = Parameter::Type;
   constexpr auto required = Parameter::Need::required;
   constexpr std::string_view group = "Past conversations";
   return {{.name = "conversations",

@@ -13,9 +13,10 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 // As if `given` had been typed after 'lumen config'.
 Json with_config_arguments(const Invocation& invocation, Json given, Json (*command)(const Invocation&)) {
-  using Type = Parameter::Type;
   const std::array parameters{Parameter{"key", Type::text}, Parameter{"value", Type::text},
                               Parameter{"project", Type::text}};
   Arguments arguments = read_arguments(parameters, given, system_time(), Misspelt::refuse);

@@ -10,6 +10,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 constexpr int k_dashboard_port = 4317;
 
 void show_link(const Invocation& invocation, const std::string& url, const http::DashboardKey& key) {
@@ -87,7 +89,6 @@ int ui(Invocation& invocation) {
 } // namespace
 
 Command ui_command() {
-  using Type = Parameter::Type;
   return {.name = "ui",
           .group = k_sharing_group,
           .summary = "Open the dashboard: browse, edit and watch what your agents know",

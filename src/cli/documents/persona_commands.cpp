@@ -13,6 +13,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 int set_persona_file(Invocation& invocation) {
   Json given = where_to_write(invocation, DocumentKind::persona);
   given.update({{"name", invocation.arguments.text("name")},
@@ -138,7 +140,6 @@ int onboard(Invocation& invocation) {
 } // namespace
 
 std::vector<Command> persona_commands() {
-  using Type = Parameter::Type;
   constexpr auto required = Parameter::Need::required;
   std::vector<Command> commands = document_commands(DocumentKind::persona);
   commands.append_range(std::array{

@@ -15,6 +15,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 // The folder itself, that of a SKILL.md, or else each skill right under it.
 std::vector<Path> skill_folders_at(const Path& path) {
   if (!path_exists(path)) {
@@ -149,7 +151,6 @@ int sync_skills(Invocation& invocation) {
 } // namespace
 
 std::vector<Command> skill_commands() {
-  using Type = Parameter::Type;
   std::vector<Command> commands = document_commands(DocumentKind::skill);
   commands.insert(
       commands.begin(),

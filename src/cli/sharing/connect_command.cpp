@@ -14,6 +14,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 // No target stands for all projects. A name that this machine does not know may be the server's.
 Target chosen_project(Invocation& invocation) {
   const std::string& name = invocation.arguments.text("project");
@@ -145,7 +147,6 @@ int run_connect(Invocation& invocation) {
 } // namespace
 
 Command connect_command() {
-  using Type = Parameter::Type;
   std::vector<Parameter> parameters{
       {"url", Type::text, "The server's address; without one, shows the connections"},
       {"project", Type::text, "Only this project or folder; default: all projects"},

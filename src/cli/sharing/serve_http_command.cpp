@@ -7,6 +7,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 constexpr int k_usual_port = 4318;
 constexpr size_t k_short_token = 16;
 
@@ -53,7 +55,6 @@ int serve_http(Invocation& invocation) {
 } // namespace
 
 Command serve_http_command() {
-  using Type = Parameter::Type;
   std::vector<Parameter> parameters{
       {"host", Type::text, "The address to listen on; default 127.0.0.1"},
       {.name = "port", .type = Type::integer, .description = "Default 4318; 0 takes a free one", .most = 65535},

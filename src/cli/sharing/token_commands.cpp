@@ -10,6 +10,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 // A token holds ids, so that a later project of the same name is not its own. A name that is new starts a project.
 std::vector<std::string> project_ids(Invocation& invocation) {
   std::vector<std::string> ids;
@@ -121,7 +123,6 @@ int revoke_token(Invocation& invocation) {
 } // namespace
 
 std::vector<Command> token_commands() {
-  using Type = Parameter::Type;
   constexpr Parameter name{"name", Type::text, "Whose it is, such as work-laptop", Parameter::Need::required};
   return {{.name = "token add",
            .group = k_sharing_group,

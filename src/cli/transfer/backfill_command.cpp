@@ -7,6 +7,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 std::string describe_backfilled(const Backfilled& one) {
   if (!one.folder) {
     return formatted("{}: not found. Name a folder at or above it, or use 'lumen projects rename' or 'merge'.",
@@ -53,7 +55,6 @@ int run_backfill(Invocation& invocation) {
 } // namespace
 
 Command backfill_command() {
-  using Type = Parameter::Type;
   return {.name = "backfill",
           .group = k_transfer_group,
           .summary = "Find the folders of projects that came from LumenCore without a name",

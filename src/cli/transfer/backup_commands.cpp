@@ -14,6 +14,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 struct BackedUpStore {
   std::string project; // Empty for global memory.
   Path file;
@@ -155,7 +157,6 @@ int restore_from_backup(Invocation& invocation) {
 } // namespace
 
 std::vector<Command> backup_commands() {
-  using Type = Parameter::Type;
   const Parameter project{"project", Type::text, "Only this project or folder; default: all"};
   const Parameter global{"global", Type::flag, "Only global memory"};
   return {

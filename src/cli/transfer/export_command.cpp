@@ -13,6 +13,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 constexpr std::array<std::string_view, 2> k_export_formats{"json", "markdown"};
 
 ExportChoice export_choice(const Arguments& arguments) {
@@ -90,7 +92,6 @@ int run_export(Invocation& invocation) {
 } // namespace
 
 Command export_command() {
-  using Type = Parameter::Type;
   return {.name = "export",
           .group = k_transfer_group,
           .summary = "Write memories out, as JSON with their history or as Markdown",

@@ -11,6 +11,8 @@
 namespace lumen::cli {
 namespace {
 
+using Type = Parameter::Type;
+
 // A server fills in its own.
 void compute_vectors(const Invocation& invocation, const ImportSummary& summary) {
   if (invocation.arguments.flag("no_vectors") || invocation.arguments.flag("dry_run")) {
@@ -145,7 +147,6 @@ int run_import(Invocation& invocation) {
 } // namespace
 
 Command import_command() {
-  using Type = Parameter::Type;
   return {.name = "import",
           .group = k_transfer_group,
           .summary = "Bring memories from another tool, an export or Markdown",

@@ -12,6 +12,8 @@
 namespace lumen {
 namespace {
 
+using Type = Parameter::Type;
+
 constexpr size_t k_memories_of_a_call = 3;
 
 const Operation* find_operation(std::string_view name) {
@@ -128,7 +130,6 @@ Json execute_usage(Session& session, const Arguments& arguments) {
 } // namespace
 
 Operation activity_operation() {
-  using Type = Parameter::Type;
   return {.name = "activity",
           .description = "List the latest calls, their outcomes and the rules that decided them",
           .effect = Effect::read,

@@ -12,6 +12,8 @@
 namespace lumen {
 namespace {
 
+using Type = Parameter::Type;
+
 constexpr size_t k_heading_bytes = 80;
 constexpr size_t k_most_hits_for_agents = 16;
 constexpr size_t k_most_neighbours_for_agents = 6;
@@ -188,7 +190,6 @@ std::string render_search_conversations(const Json& result, const Arguments& arg
 } // namespace
 
 Operation search_conversations_operation() {
-  using Type = Parameter::Type;
   return {.name = "search_conversations",
           .description = "Search what was said in this project's past conversations, when recall has no answer",
           .effect = Effect::read,

@@ -14,6 +14,8 @@
 namespace lumen {
 namespace {
 
+using Type = Parameter::Type;
+
 constexpr Parameter k_document_kind{.name = "kind", .type = Parameter::Type::choice, .choices = k_document_kind_names};
 constexpr Parameter k_document_scope{.name = "scope",
                                      .type = Parameter::Type::choice,
@@ -286,7 +288,6 @@ std::string document_diff(const StoredDocument* before, const StoredDocument& af
 }
 
 std::vector<Operation> document_reading_operations() {
-  using Type = Parameter::Type;
   return {reading_operation(
               {.name = "documents",
                .description = "List persona files and skills",

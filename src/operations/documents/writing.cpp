@@ -11,6 +11,8 @@
 namespace lumen {
 namespace {
 
+using Type = Parameter::Type;
+
 Json result_of_edit(const EditedDocument& edited) {
   const StoredDocument& document = edited.placed.document;
   const bool is_skill = document.kind == DocumentKind::skill && !document.is_removed;
@@ -104,7 +106,6 @@ Operation writing_operation(Operation operation) {
 } // namespace
 
 Operation update_persona_operation() {
-  using Type = Parameter::Type;
   return {.name = "update_persona",
           .description = "Propose a change to a persona file (SOUL.md, VALUES.md, STYLE.md, USER.md) or a skill.",
           .effect = Effect::change,
@@ -122,7 +123,6 @@ Operation update_persona_operation() {
 }
 
 std::vector<Operation> document_writing_operations() {
-  using Type = Parameter::Type;
   return {writing_operation(
               {.name = "save_document",
                .description = "Save a persona file or a skill",

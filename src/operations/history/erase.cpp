@@ -17,6 +17,8 @@
 namespace lumen {
 namespace {
 
+using Type = Parameter::Type;
+
 // An id in the outbox is taken too, and one that was erased before, so that an erase which failed can be run again.
 std::string id_to_erase(Session& session, const std::string& typed) try {
   return session.locate(typed).memory.id;
@@ -182,7 +184,6 @@ std::string render_erase(const Json& result, const Arguments& /*arguments*/, con
 } // namespace
 
 Operation erase_operation() {
-  using Type = Parameter::Type;
   return {.name = "erase",
           .description = "Remove memories for good, with their history",
           .effect = Effect::remove,

@@ -14,6 +14,8 @@
 namespace lumen {
 namespace {
 
+using Type = Parameter::Type;
+
 // The values that a change is shown by, the content aside. Null for none.
 std::vector<std::pair<std::string_view, Json>> shown_values(const Memory& memory) {
   const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
@@ -223,7 +225,6 @@ std::string render_restore(const Json& result, const Arguments& arguments, const
 } // namespace
 
 Operation history_operation() {
-  using Type = Parameter::Type;
   return {
       .name = "history",
       .description = "Show a memory's revisions with diffs, or the latest changes",
@@ -243,7 +244,6 @@ Operation history_operation() {
 }
 
 Operation restore_operation() {
-  using Type = Parameter::Type;
   return {
       .name = "restore",
       .description = "Bring back a trashed or superseded memory, or an earlier revision",

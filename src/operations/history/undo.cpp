@@ -12,6 +12,8 @@
 namespace lumen {
 namespace {
 
+using Type = Parameter::Type;
+
 // With "the last" made into an id, so that a confirmation can name what its preview showed.
 ChangeFilter chosen_changes(Session& session, const Arguments& arguments) {
   const auto id = [&](std::string_view name) { return to_lower_ascii(trim(arguments.text(name))); };
@@ -161,7 +163,6 @@ std::string render_undo(const Json& result, const Arguments& /*arguments*/, cons
 } // namespace
 
 Operation undo_operation() {
-  using Type = Parameter::Type;
   return {.name = "undo",
           .description = "Take back the last change, or all that a run, client or import wrote",
           .effect = Effect::change,

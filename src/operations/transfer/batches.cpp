@@ -2,6 +2,7 @@
 #include "base/ids.hpp"
 #include "base/text.hpp"
 #include "memory/history/checked_history.hpp"
+#include "operations/replies.hpp"
 #include "operations/review/rules.hpp"
 #include "operations/transfer/entries.hpp"
 #include "store/transfer/paging.hpp"
@@ -13,6 +14,8 @@
 
 namespace lumen {
 namespace {
+
+using Type = Parameter::Type;
 
 constexpr size_t k_page_records = 1000;
 constexpr size_t k_page_bytes = size_t{1} << 20U;
@@ -172,14 +175,9 @@ Json execute_lacking(Session& session, const Arguments& arguments) {
                                     arguments.list("marks"))}};
 }
 
-std::string render_as_json(const Json& result, const Arguments& /*arguments*/, const Caller& /*caller*/) {
-  return pretty_json(result);
-}
-
 } // namespace
 
 Operation import_operation() {
-  using Type = Parameter::Type;
   return {.name = "import",
           .description = "Store a batch of records, as an export holds them",
           .effect = Effect::change,
@@ -197,7 +195,6 @@ Operation import_operation() {
 }
 
 Operation export_operation() {
-  using Type = Parameter::Type;
   return {.name = "export",
           .description = "Read a page of records, with their history",
           .effect = Effect::read,
@@ -216,7 +213,6 @@ Operation export_operation() {
 }
 
 Operation lacking_operation() {
-  using Type = Parameter::Type;
   return {
       .name = "lacking",
       .description = "Count the records of a client that are not stored here",
