@@ -7,7 +7,7 @@ import { createRequire } from 'node:module';
 import { after } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
 import { chromium } from 'playwright-core';
-import { BINARY, eventually, sleep } from './world.mjs';
+import { BINARY, directly, eventually, sleep } from './world.mjs';
 
 export function launchBrowser() {
   return chromium.launch({
@@ -27,10 +27,13 @@ export function launchBrowser() {
 export class Dashboard {
   pages = [];
 
-  static async start(world, { args = [], port = 0, opens = false, env = {}, cwd = world.project } = {}) {
+  static async start(
+    world,
+    { args = [], port = 0, opens = false, env = {}, cwd = world.project, through = directly } = {},
+  ) {
     const dashboard = new Dashboard();
     const words = ['ui', '--port', String(port), ...(opens ? [] : ['--no-open']), ...args];
-    const child = spawn(BINARY, words, { cwd, env: { ...world.env, ...env } });
+    const child = spawn(...through([BINARY, ...words]), { cwd, env: { ...world.env, ...env } });
     let errors = '';
     child.stderr.on('data', (bytes) => {
       errors += bytes;

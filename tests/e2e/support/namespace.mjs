@@ -16,6 +16,15 @@ const unshared = (kind, script, command) => [
 /** The program and arguments that run `command` where the only network is a loopback of its own. */
 export const offline = (command) => unshared('--net', LOOPBACK_UP, command);
 
+/** The same with no network at all, which is quicker to set up. */
+export const unplugged = (command) => unshared('--net', '', command);
+
+/** A function like `offline`, whose commands join the network that `offline` made for the process `pid`. */
+export const inNetworkOf = (pid) => (command) => [
+  'nsenter',
+  ['--target', String(pid), '--user', '--net', '--preserve-credentials', ...command],
+];
+
 /** The program and arguments that run `command` bound by file modes, as the superuser is not. */
 export const unprivileged = ([program, ...args]) =>
   process.getuid() === 0 ? ['unshare', ['--user', program, ...args]] : [program, args];

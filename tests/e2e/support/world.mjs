@@ -14,7 +14,7 @@ export const idOf = (reply) => reply.match(ID)[0];
 export const hitsOf = (reply) => [...reply.matchAll(/^\[(m_[0-9a-z]{12})\]/gm)].map((match) => match[1]);
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-const directly = ([program, ...args]) => [program, args];
+export const directly = ([program, ...args]) => [program, args];
 
 /** For tests that search by meaning has no part in, and that are quicker without it. */
 export const WORDS_ONLY = { LUMEN_MEANING: 'off' };
