@@ -1,8 +1,8 @@
 // `lumen connect`: machines with homes of their own share one server.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { filesHolding } from './support/bytes.mjs';
 import { addToken, connect, HttpServer, makeCertificate, OWNER, REMOTE, sharing } from './support/http.mjs';
 import { hitsOf, idOf, WORDS_ONLY, World } from './support/world.mjs';
 
@@ -37,7 +37,7 @@ test('two machines with different homes and clone paths share one project', asyn
     [['shop', ['example.com/acme/shop'], []]],
   );
   assert.equal(fs.statSync(desk.path('.config/lumen/connections.json')).mode & 0o777, 0o600);
-  assert.equal(spawnSync('grep', ['-rq', 'Uploads are', desk.home, laptop.home]).status, 1);
+  for (const { home } of [desk, laptop]) assert.deepEqual(filesHolding(home, 'Uploads are'), []);
 
   // An agent that is running follows, both ways.
   laptop.ok(['connect', '--off']);

@@ -34,7 +34,9 @@ async function spread(world) {
   assert.equal(world.json(['review', 'list']).proposals.length, 2);
   world.ok(['config', 'unset', 'permissions.write']);
   assert.equal(hitsOf(await server.call('recall', { query: `${MARK}bravo` }))[0], id);
-  await eventually(() => filesHolding(dataFolder(world), id).some((file) => file.startsWith('activity')));
+  // The server logs its calls a moment later, and this is the last that names the memory.
+  await eventually(() => world.json(['activity']).calls.some(({ operation }) => operation === 'recall'));
+  assert.ok(filesHolding(dataFolder(world), id).some((file) => file.startsWith('activity')));
   return { id, server };
 }
 

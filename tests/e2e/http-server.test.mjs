@@ -1,12 +1,12 @@
 // The listener: names, limits, TLS, and how it starts and stops.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
+import { filesHolding } from './support/bytes.mjs';
 import { addToken, HttpServer, makeCertificate, OWNER } from './support/http.mjs';
 import { BINARY, eventually, WORDS_ONLY, World } from './support/world.mjs';
 
@@ -29,7 +29,7 @@ describe('serve-http', { concurrency: true }, () => {
     assert.match(first.url, /^http:\/\/127\.0\.0\.1:/);
     const [token] = first.stdout.match(/lumen_[0-9a-f]{48}/);
     assert.equal((await first.get('/v1/list?project=shop', { token })).status, 200);
-    assert.equal(spawnSync('grep', ['-rq', token, world.home]).status, 1);
+    assert.deepEqual(filesHolding(world.home, token), []);
     await first.kill();
 
     const second = await HttpServer.start(world, { env: {}, port: first.port });

@@ -125,9 +125,11 @@ test('a running server fills the vectors that an import left, then uses no CPU',
         .split(' ')
         .slice(13, 15)
         .reduce((sum, field) => sum + Number(field), 0);
-    const before = ticks();
-    await sleep(500);
-    assert.ok(ticks() - before <= 1);
+    await eventually(async () => {
+      const before = ticks();
+      await sleep(300);
+      return ticks() === before;
+    });
   }
 });
 

@@ -106,7 +106,7 @@ test('a damaged store is named and kept, and other projects go on working', asyn
     await server.save('Fine', { project: world.repo(`other-${damaged.length}`) });
     assert.deepEqual(fs.readFileSync(file), damaged);
 
-    fs.writeFileSync(file, whole);
+    server.whileStopped(() => fs.writeFileSync(file, whole));
     await assertReads(server, id);
     await server.close();
   }
@@ -136,7 +136,7 @@ for (const after of ['a clean exit', 'a crash']) {
     const server = await world.serve({ through: unprivileged });
     for (const id of ids) await assertReads(server, id);
     assert.match(await server.refused('remember', { content: 'x' }), /memories\.db.*(read-only|Permission denied)/);
-    execFileSync('chmod', ['-R', 'u+w', data]);
+    server.whileStopped(() => execFileSync('chmod', ['-R', 'u+w', data]));
     await server.save('x');
   });
 

@@ -89,6 +89,13 @@ export class Server {
     return (await this.call('remember', { content, ...fields })).match(/m_[0-9a-z]{12}/)[0];
   }
 
+  /** Keeps its background work from seeing files that `change` has only half changed. */
+  whileStopped(change) {
+    this.process.kill('SIGSTOP');
+    change();
+    this.process.kill('SIGCONT');
+  }
+
   /** Ends the input, and returns the exit status. */
   async close() {
     this.process.stdin.end();

@@ -36,8 +36,9 @@ export class World {
     this.project = this.repo('shop');
     t.after(async () => {
       await Promise.all(this.servers.map((server) => server.kill()));
-      execFileSync('chmod', ['-R', 'u+rwx', this.home]);
-      fs.rmSync(this.home, { recursive: true, force: true });
+      // A large store's daily backup is a process that may still be at work here.
+      spawnSync('chmod', ['-R', 'u+rwx', this.home]);
+      fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 20 });
     });
   }
 
