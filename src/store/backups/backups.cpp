@@ -8,6 +8,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <functional>
 #include <thread>
 
 namespace lumen {
@@ -93,16 +94,14 @@ bool is_damaged(const Path& store) try {
   return true;
 }
 
-Backup set_aside(const Path& store, Time now) {
-  const Backup aside = new_backup(store, Reason::damaged, now);
-  const std::vector<Path> from = files_of_database(store);
-  const std::vector<Path> to = files_of_database(aside.file);
+void rename_database(const Path& file, const Path& new_name) {
+  const std::vector<Path> from = files_of_database(file);
+  const std::vector<Path> to = files_of_database(new_name);
   for (size_t i = 0; i < from.size(); ++i) {
     if (path_exists(from[i])) {
       rename_durably(from[i], to[i]);
     }
   }
-  return aside;
 }
 
 // Processes that have loaded the live store must load it anew, and no row's number is used twice.
@@ -116,6 +115,45 @@ void continue_from(Store& restored, Store& live) {
   restored.database().run("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'memories'",
                           live.database().number("SELECT seq FROM sqlite_sequence WHERE name = 'memories'"));
   transaction.commit();
+}
+
+// Calls `before_copying` at the last moment at which the store can be read as it was.
+void overwrite(const Path& store, Store& restored, const std::function<void()>& before_copying) {
+  Store target(store);
+  Store live(store);
+  const auto prepare = [&] {
+    before_copying();
+    continue_from(restored, live);
+  };
+  // Without a log, the lock below shuts readers out too.
+  const bool has_log = !network_filesystem(store);
+  if (!has_log) {
+    prepare();
+  }
+  Database& database = target.database();
+  const std::unique_ptr<sqlite3_backup, int (*)(sqlite3_backup*)> transfer(
+      sqlite3_backup_init(database.handle(), "main", restored.database().handle(), "main"), sqlite3_backup_finish);
+  database.check(transfer ? SQLITE_OK : sqlite3_errcode(database.handle()));
+  // This copies nothing and takes the write lock, so that every acknowledged write is in the backup that follows.
+  database.check(sqlite3_backup_step(transfer.get(), 0));
+  if (has_log) {
+    prepare();
+  }
+  database.check(sqlite3_backup_step(transfer.get(), -1));
+}
+
+Backup replace_damaged(const Path& store, Store& restored, Time now) {
+  const Backup aside = new_backup(store, Reason::damaged, now);
+  rename_database(store, aside.file);
+  try {
+    overwrite(store, restored, [] {});
+  } catch (const Error&) {
+    // An empty store would pass for a project without memories, and soon be its newest backup too.
+    delete_database(store);
+    rename_database(aside.file, store);
+    throw;
+  }
+  return aside;
 }
 
 } // namespace
@@ -185,30 +223,16 @@ void delete_unfinished_backups(const Path& store) {
 std::optional<Backup> restore_backup(const Path& store, const Backup& backup, Time now) {
   const StagedCopy copy(backup.file, backup_folder(store), "restoring");
   Store restored(copy.file());
-  std::optional<Backup> former =
-      path_exists(store) && is_damaged(store) ? std::optional(set_aside(store, now)) : std::nullopt;
-  const bool is_worth_keeping = !former && path_exists(store) && fs::file_size(store) > 0;
-  Store target(store);
-  Store live(store);
-  const auto keep_and_continue = [&] {
-    former = is_worth_keeping ? take_backup(store, Reason::restore, now) : former;
-    continue_from(restored, live);
-  };
-  // Without a log, the lock below shuts readers out too.
-  const bool has_log = !network_filesystem(store);
-  if (!has_log) {
-    keep_and_continue();
+  if (path_exists(store) && is_damaged(store)) {
+    return replace_damaged(store, restored, now);
   }
-  Database& database = target.database();
-  const std::unique_ptr<sqlite3_backup, int (*)(sqlite3_backup*)> transfer(
-      sqlite3_backup_init(database.handle(), "main", restored.database().handle(), "main"), sqlite3_backup_finish);
-  database.check(transfer ? SQLITE_OK : sqlite3_errcode(database.handle()));
-  // This copies nothing and takes the write lock, so that every acknowledged write is in the backup that follows.
-  database.check(sqlite3_backup_step(transfer.get(), 0));
-  if (has_log) {
-    keep_and_continue();
-  }
-  database.check(sqlite3_backup_step(transfer.get(), -1));
+  const bool is_worth_keeping = path_exists(store) && fs::file_size(store) > 0;
+  std::optional<Backup> former;
+  overwrite(store, restored, [&] {
+    if (is_worth_keeping) {
+      former = take_backup(store, Reason::restore, now);
+    }
+  });
   return former;
 }
 
