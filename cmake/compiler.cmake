@@ -37,6 +37,12 @@ function(lumen_link_statically target)
     target_link_options(${target} PRIVATE LINKER:-dead_strip)
   elseif(LUMEN_STATIC AND NOT MSVC AND NOT CMAKE_BUILD_TYPE STREQUAL "Sanitized")
     target_link_options(${target} PRIVATE -static LINKER:--gc-sections,--strip-debug)
+    if(LINUX)
+      # A static program's start-up code would sort all its unwind tables, which takes a tenth of a short command. This
+      # leaves the calls unresolved, so that they are skipped, and has the linker write the sorted table.
+      target_link_options(${target} PRIVATE
+                          LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
+    endif()
     # Some builds of GCC's runtime refer to pthread functions weakly. Left unresolved, they are calls to address 0.
     foreach(archive libstdc++.a libgcc_eh.a)
       execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${archive} OUTPUT_VARIABLE path
