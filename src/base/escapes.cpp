@@ -1,6 +1,7 @@
 #include "base/escapes.hpp"
 
 #include "base/format.hpp"
+#include "base/runs.hpp"
 #include "base/text.hpp"
 #include "base/word_list.hpp"
 
@@ -16,6 +17,10 @@ constexpr WordList k_turn_tags(
     "user-prompt-submit-hook task-notification local-command-stdout command-name command-message hook_context "
     "session_context environment_context user_instructions user_query user_message memory-context start_of_turn "
     "end_of_turn");
+
+constexpr auto k_is_always_safe = [](char byte, char /*next*/) -> bool {
+  return ((byte >= ' ') & (byte <= '~') & (byte != '<') & (byte != '[')) | (byte == '\n') | (byte == '\t');
+};
 
 // `rest` starts with "<" or "[".
 bool opens_turn_tag(std::string_view rest) {
@@ -75,12 +80,12 @@ std::string escaped(std::string_view text) {
   size_t copied = 0;
   char32_t before = 0;
   for (size_t at = 0; at < text.size();) {
-    const char byte = text[at];
-    if ((byte >= ' ' && byte <= '~' && byte != '<' && byte != '[') || byte == '\n' || byte == '\t') {
+    if (const size_t end = end_of_run(text, at, k_is_always_safe); end > at) {
       before = 0;
-      ++at;
+      at = end;
       continue;
     }
+    const char byte = text[at];
     const size_t begin = at;
     const char32_t character = next_character(text, at);
     const bool is_unsafe = byte == '<' || byte == '['

@@ -2,6 +2,7 @@
 
 #include "base/escapes.hpp"
 #include "base/format.hpp"
+#include "base/runs.hpp"
 #include "base/secrets/secrets.hpp"
 
 #include <utf8.h>
@@ -144,10 +145,10 @@ std::string one_line(std::string_view text) {
       line += ' ';
     }
     // Plain words and the single spaces between them are copied in one piece.
-    const auto is_plain = [&](size_t at) { return at < text.size() && text[at] > ' ' && text[at] < 0x7F; };
-    while (character < 0x80 && (is_plain(offset) || (is_plain(offset + 1) && text[offset] == ' '))) {
-      ++offset;
-    }
+    const auto is_plain = [](char byte, char next) -> bool {
+      return ((byte > ' ') & (byte < 0x7F)) | ((byte == ' ') & (next > ' ') & (next < 0x7F));
+    };
+    offset = character < 0x80 ? end_of_run(text, offset, is_plain) : offset;
     line += character == U'\uFFFD' ? "\uFFFD" : text.substr(begin, offset - begin);
   }
   return line;

@@ -93,19 +93,23 @@ Filter filter_from(const Arguments& arguments) {
 }
 
 Json summary_of(const Memory& memory, const std::optional<Project>& project) {
-  Json summary;
-  summary["id"] = memory.id;
-  summary["title"] = memory.title;
-  summary["category"] = name_of(memory.category);
-  summary["importance"] = memory.importance;
-  summary["tags"] = memory.tags;
-  summary["scope"] = name_of(project ? Scope::project : Scope::global);
-  summary["project"] = project ? Json(project->name) : Json();
-  summary["source"] = memory.source;
-  summary["via"] = memory.author.client.empty() ? memory.author.door : memory.author.client;
-  summary["project_id"] = project ? Json(project->id) : Json();
-  summary["updated_at"] = format_time(memory.updated_at);
-  summary["revision"] = memory.revision;
+  Json summary = Json::object();
+  // In the order of the keys, which spares a search for each.
+  const auto add = [&fields = summary.get_ref<Json::object_t&>()](std::string_view key, auto&& value) {
+    fields.emplace_hint(fields.end(), key, std::forward<decltype(value)>(value));
+  };
+  add("category", name_of(memory.category));
+  add("id", memory.id);
+  add("importance", memory.importance);
+  add("project", project ? Json(project->name) : Json());
+  add("project_id", project ? Json(project->id) : Json());
+  add("revision", memory.revision);
+  add("scope", name_of(project ? Scope::project : Scope::global));
+  add("source", memory.source);
+  add("tags", memory.tags);
+  add("title", memory.title);
+  add("updated_at", format_time(memory.updated_at));
+  add("via", memory.author.client.empty() ? memory.author.door : memory.author.client);
   if (memory.schedule) {
     add_schedule(summary, *memory.schedule);
   }

@@ -86,7 +86,10 @@ std::optional<Workspace> find_workspace(const Path& folder, const Environment& e
                                         const std::function<bool(const Path&)>& is_known) {
   std::error_code unreachable;
   const Path start = fs::canonical(folder, unreachable);
-  const Path home = fs::canonical(environment.home(), unreachable);
+  // Where the real path of the folder starts with the home folder's, that is a real path too.
+  const Path named_home = environment.home();
+  const bool is_real = std::ranges::mismatch(named_home, start).in1 == named_home.end();
+  const Path home = is_real ? named_home : fs::canonical(named_home, unreachable);
   std::vector<Path> candidates;
   std::optional<std::pair<Path, Repository>> submodule;
   for (Path at = start; at.has_relative_path() && at != home; at = at.parent_path()) {
