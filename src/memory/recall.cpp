@@ -15,16 +15,19 @@ namespace {
 // Stores that are searched together are open together, and file descriptors are few.
 constexpr size_t k_stores_at_once = 48;
 
-// In a large store, scoring the words takes as long as the model needs for a short query, so each gets a core.
-// Otherwise the model takes both.
+bool has_large_store(std::span<const CollectionPtr> collections) {
+  constexpr int64_t large_store = 20000;
+  return std::ranges::any_of(collections,
+                             [](const CollectionPtr& one) { return one->store.head().active > large_store; });
+}
+
+// Opening the stores, or scoring the words in a large one, takes as long as the model needs for a short query, so each
+// then gets a core. Otherwise the model takes both.
 class ComingMeaning {
 public:
-  ComingMeaning(std::string_view query, std::span<const CollectionPtr> collections) {
-    constexpr int64_t large_store = 20000;
+  ComingMeaning(std::string_view query, bool is_caller_busy) {
     constexpr size_t short_query = 200;
-    const auto is_large = [](const CollectionPtr& collection) { return collection->store.head().active > large_store; };
-    const bool runs_beside =
-        query.size() < short_query && std::ranges::any_of(collections, is_large) && usable_cores() > 1;
+    const bool runs_beside = is_caller_busy && query.size() < short_query && usable_cores() > 1;
     std::packaged_task task(
         [=] { return meaning_of(query, runs_beside ? encoder::Threads::one : encoder::Threads::two); });
     m_result = task.get_future();
@@ -112,6 +115,10 @@ Recollection recall(Session& session, const RecallRequest& request) {
   if (request.query.size() > k_max_query_bytes) {
     fail(ErrorCode::invalid, "query has {} bytes; the limit is {} (64 KiB)", request.query.size(), k_max_query_bytes);
   }
+  std::optional<ComingMeaning> meaning;
+  if (session.settings().meaning && session.target().project && session.library().opened().empty()) {
+    meaning.emplace(request.query, true);
+  }
   std::vector<CollectionPtr> collections = session.readable(request.scope);
   if (collections.empty() && !request.all_projects) {
     return {};
@@ -123,9 +130,10 @@ Recollection recall(Session& session, const RecallRequest& request) {
                        .now = session.now(),
                        .folder = folder,
                        .wording = request.wording};
-  std::optional<ComingMeaning> meaning;
   if (session.settings().meaning) {
-    meaning.emplace(request.query, collections);
+    if (!meaning) {
+      meaning.emplace(request.query, has_large_store(collections));
+    }
     search.meaning = [&meaning] { return meaning->get(); };
   }
   Recollection found;

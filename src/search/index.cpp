@@ -47,7 +47,7 @@ Head Index::head() {
 
 void Index::catch_up() {
   constexpr int64_t large_store = 5000;
-  constexpr size_t first_search_bytes_per_row = 30;
+  constexpr size_t first_search_bytes_per_row = 18;
   m_head = head();
   if (m_head.active > large_store) {
     prepare_heap(first_search_bytes_per_row * static_cast<size_t>(m_head.active));

@@ -3,10 +3,12 @@
 #include "search/fit.hpp"
 #include "search/shortlist.hpp"
 #include "search/word_scores.hpp"
+#include "store/page_cache.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <list>
 
 namespace lumen {
 namespace {
@@ -52,6 +54,9 @@ public:
   Search(std::span<Index* const> indexes, const SearchRequest& request) : m_indexes(indexes), m_request(request) {
     for (Index* index : indexes) {
       m_transactions.emplace_back(index->store().database());
+      if (const bool is_first_search = index->row_count() == 0; is_first_search) {
+        m_small_caches.emplace_back(index->store().database());
+      }
       index->catch_up();
       m_selections.emplace_back(*index, request.filter, request.now);
     }
@@ -215,6 +220,7 @@ private:
   std::span<Index* const> m_indexes;
   const SearchRequest& m_request;
   std::deque<ReadTransaction> m_transactions;
+  std::list<SmallPageCache> m_small_caches;
   std::vector<Selection> m_selections;
   std::vector<WordScores> m_scores;
   std::optional<QueryMeaning> m_meaning;
