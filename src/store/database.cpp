@@ -90,6 +90,8 @@ int Database::connect(std::string_view parameters) {
     return code;
   }
   sqlite3_busy_handler(m_handle, on_busy, this);
+  // Otherwise each new binding has a statement compiled again, in case the value fits a partial index.
+  sqlite3_db_config(m_handle, SQLITE_DBCONFIG_ENABLE_QPSG, 1, nullptr);
   // The first of these reads the file, and so shows whether the connection works.
   return sqlite3_exec(m_handle,
                       "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -8000;"

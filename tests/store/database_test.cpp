@@ -3,6 +3,7 @@
 #include "support/scratch.hpp"
 
 #include <doctest/doctest.h>
+#include <sqlite3.h>
 
 #include <atomic>
 #include <thread>
@@ -135,4 +136,21 @@ TEST_CASE("a folder belongs to one project, and a name to any number") {
   CHECK(catalog.known_as(AliasKind::name, "api").size() == 2);
   REQUIRE(catalog.known_as(AliasKind::folder, "/api").size() == 1);
   CHECK(catalog.known_as(AliasKind::folder, "/api")[0].id == "p_2");
+}
+
+TEST_CASE("a statement is compiled once, whatever is bound to it") {
+  const test::Scratch scratch;
+  Store store(scratch.path() / "memories.db");
+  for (int limit = 1; limit < 4; ++limit) {
+    store.leading(from_milliseconds(limit), std::to_string(limit), limit);
+  }
+  sqlite3* connection = store.database().handle();
+  int checked = 0;
+  for (sqlite3_stmt* one = nullptr; (one = sqlite3_next_stmt(connection, one)) != nullptr;) {
+    if (std::string_view(sqlite3_sql(one)).contains("FROM memories")) {
+      CHECK(sqlite3_stmt_status(one, SQLITE_STMTSTATUS_REPREPARE, 0) == 0);
+      ++checked;
+    }
+  }
+  CHECK(checked > 0);
 }
