@@ -1,6 +1,7 @@
 #include "search/past.hpp"
 
 #include "base/text.hpp"
+#include "search/selection.hpp"
 #include "store/history/past.hpp"
 
 #include <algorithm>
@@ -20,6 +21,18 @@ std::vector<Status> past_statuses(Index& index, const Filter& filter, Time now) 
   std::vector<std::string> tags;
   std::ranges::transform(filter.tags, std::back_inserter(tags), fold);
   std::vector<Status> statuses(index.facts().size(), Status::absent);
+  Filter unrevised = filter;
+  unrevised.as_of.reset();
+  unrevised.paths.clear();
+  const Selection today(index, unrevised, now);
+  for (Row row = 1; row < statuses.size(); ++row) {
+    statuses[row] = today.status(row);
+  }
+  for (const auto& rows : {revised_rows(index.store()), rows_created_after(index.store(), *filter.as_of)}) {
+    for (const Row row : rows) {
+      statuses.at(row) = Status::absent;
+    }
+  }
   for_each_revision_until(index.store(), *filter.as_of, [&](const PastFacts& facts) {
     const bool passes = facts.importance >= filter.min_importance &&
                         facts.category == filter.category.value_or(facts.category) &&

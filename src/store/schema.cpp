@@ -96,6 +96,8 @@ CREATE TABLE revisions (
   content       TEXT NOT NULL,
   UNIQUE (row, revision)
 ) STRICT;
+CREATE INDEX revisions_by_change ON revisions (change_set);
+CREATE INDEX revisions_after_first ON revisions (row) WHERE revision > 1;
 
 -- Revisions that were made in another store, and the import that brought each. They keep their own author and change.
 CREATE TABLE arrivals (
@@ -105,6 +107,7 @@ CREATE TABLE arrivals (
   client        TEXT NOT NULL,
   run           TEXT NOT NULL
 ) STRICT;
+CREATE INDEX arrivals_by_change ON arrivals (change_set);
 
 -- Changes that wait for a person's review. All their text is redacted.
 CREATE TABLE proposals (

@@ -288,6 +288,8 @@ private:
       listed.emplace(string_at(memory, "id"), note_in(memory));
     }
     CHECK(listed == expected);
+    CHECK(std::ranges::is_sorted(page["memories"].get_ref<const Json::array_t&>(), std::greater(),
+                                 [](const Json& memory) { return string_at(memory, "updated_at"); }));
 
     const Json found = call("recall", {{"query", word()}, {"as_of", as_of}, {"limit", 999}});
     for (const Json& hit : found["hits"]) {

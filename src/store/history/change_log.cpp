@@ -8,18 +8,27 @@
 namespace lumen {
 namespace {
 
+// The seq of the first revision that the change wrote or brought.
+int64_t start_of(Store& store, std::string_view change) {
+  return store.database().number(
+      "SELECT min(first) FROM (SELECT min(seq) AS first FROM revisions WHERE change_set = ?1 "
+      "UNION ALL SELECT min(seq) FROM arrivals WHERE change_set = ?1)",
+      change);
+}
+
 // A revision that an import brought along is listed as that import's, and is found by its own author and change too.
 SqlStatement query_revisions(Store& store, std::string_view columns, const ChangeFilter& filter) {
   return store.database().query(
       formatted("SELECT {} FROM revisions AS made LEFT JOIN arrivals AS came USING (seq) "
-                "WHERE (NOT away AND ?1 IN ('', made.change_set) AND ?2 IN ('', made.run) "
+                "WHERE seq >= ?6 AND ((NOT away AND ?1 IN ('', made.change_set) AND ?2 IN ('', made.run) "
                 "AND (?3 = '' OR ?3 = iif(made.client = '', door, made.client) COLLATE NOCASE) AND ?4 IN ('', door) "
                 "AND made.changed_at >= ?5) "
                 "OR (came.changed_at >= ?5 AND ?1 IN ('', came.change_set) AND ?2 IN ('', came.run) "
                 "AND (?3 = '' OR ?3 = iif(came.client = '', 'import', came.client) COLLATE NOCASE) "
-                "AND ?4 IN ('', 'import')) ORDER BY made.seq DESC",
+                "AND ?4 IN ('', 'import'))) ORDER BY made.seq DESC",
                 columns),
-      filter.change, filter.run, filter.client, filter.door, filter.since.value_or(Time::min()));
+      filter.change, filter.run, filter.client, filter.door, filter.since.value_or(Time::min()),
+      filter.change.empty() ? 0 : start_of(store, filter.change));
 }
 
 } // namespace
@@ -27,13 +36,13 @@ SqlStatement query_revisions(Store& store, std::string_view columns, const Chang
 std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, size_t limit) {
   std::vector<Change> changes;
   std::map<std::string, std::set<Row>, std::less<>> rows;
-  // The batches of an import or an undo lie between other changes, so counting those reads to the end.
-  bool has_batches = false;
+  // The batches of an import or an undo lie between other changes, so counting reads back to the earliest start.
+  int64_t start = INT64_MAX;
   SqlStatement found =
       query_revisions(store,
                       "ifnull(came.change_set, made.change_set), ifnull(came.changed_at, made.changed_at), "
                       "ifnull(came.client, made.client), iif(came.run IS NULL, door, 'import'), branch, git_commit, "
-                      "ifnull(came.run, made.run), row, revision",
+                      "ifnull(came.run, made.run), row, revision, seq",
                       filter);
   while (found.step()) {
     if (const auto known = rows.find(found.view(0)); known != rows.end()) {
@@ -45,8 +54,8 @@ std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, siz
                          .author = {found.text(2), found.text(3), found.text(4), found.text(5), found.text(6)},
                          .row = found.row(7),
                          .revision = static_cast<int>(found.integer(8))});
-      has_batches = has_batches || changes.back().author.door == "import" || is_undo(changes.back().id);
-    } else if (!has_batches) {
+      start = std::min(start, start_of(store, changes.back().id));
+    } else if (found.integer(9) < start) {
       break;
     }
   }

@@ -17,13 +17,19 @@ struct PastFacts {
   std::string_view tags; // One to a line.
 };
 
-// Shows every revision up to that time, a memory's later ones after its earlier ones.
+// The memories that have more than one revision, in order. Any other has been as it is now since its creation.
+std::vector<Row> revised_rows(Store& store);
+
+std::vector<Row> rows_created_after(Store& store, Time time);
+
+// Shows the revisions of revised memories up to that time, a memory's later ones after its earlier ones.
 void for_each_revision_until(Store& store, Time time, const std::function<void(const PastFacts&)>& visit);
 
 // Absent if it did not exist yet.
 std::optional<Memory> memory_as_of(Store& store, Row row, Time time);
 
 // As Store::for_each_row, by the values of that time if there is one. Access counts have no history.
+// It may show rows that did not exist yet.
 void for_each_row_as_of(Store& store, Order order, std::optional<Time> time,
                         const std::function<bool(Row, SortKey)>& visit);
 
