@@ -200,6 +200,9 @@ void Service::start_upkeep(const Caller& caller) {
   if (caller.is_agent() && !caller.remote) {
     m_parts->conversation_follower = follow_conversations(m_parts->folders, m_parts->library.environment());
   }
+  if (caller.remote || caller.door == Door::dashboard) {
+    m_parts->library.expect_many_projects();
+  }
   m_parts->upkeep.start_thread([parts = m_parts.get(), caller] { parts->open_session(caller, "").readable(); });
 }
 
