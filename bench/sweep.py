@@ -1,0 +1,141 @@
+"""Times each interactive feature through each door that offers it, in stores of several sizes."""
+
+import argparse
+import json
+import statistics
+import subprocess
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import IO, cast
+
+from features import Ask, Call, calls
+from invented import Inventor
+from membench import hook
+from servers import Lumen, captured
+from sets import Record
+
+DOORS = ("stdio", "http", "dashboard", "cli", "hook")
+TOKEN = "a-token-for-the-benchmark"
+LIMIT_MS = 50
+
+# Returns what to time, or None if the door does not offer the call.
+Door = Callable[[Call], Callable[[], object] | None]
+
+
+def fill(lumen: Lumen, invent: Inventor, size: int, projects: int) -> None:
+    """The project under test gets `size` memories, and each of the others twenty."""
+    for number in range(projects):
+        folder = lumen.project.with_name(f"other{number}") if number else lumen.project
+        subprocess.run(["git", "init", "-q", folder], check=True)
+        (folder / "README.md").write_text(f"# {folder.name}\n\n{invent.sentence()}\n")
+        lines = "".join(json.dumps(invent.memory()) + "\n" for _ in range(20 if number else size))
+        run(lumen, ("import", "-"), lines, folder)
+
+
+def run(lumen: Lumen, command: tuple[str, ...], given: str = "", folder: Path | None = None) -> None:
+    words = [*lumen.command, *command]
+    subprocess.run(
+        words, cwd=folder or lumen.project, env=lumen.env, input=given.encode(), stdout=subprocess.DEVNULL, check=True
+    )
+
+
+@contextmanager
+def over_http(lumen: Lumen, *command: str) -> Iterator[Ask]:
+    words, env = [*lumen.command, *command, "--port", "0"], {**lumen.env, "LUMEN_TOKEN": TOKEN}
+    with subprocess.Popen(words, cwd=lumen.home, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        link = cast(IO[bytes], process.stdout).readline().decode()
+        connection = HTTPConnection("127.0.0.1", int(captured(r"127\.0\.0\.1:(\d+)", link)))
+        key = captured(r"key=(\S+)", link) if command[0] == "ui" else TOKEN
+
+        def ask(operation: str, arguments: Record) -> Record:
+            headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+            body = json.dumps({"project": lumen.project.name, **arguments}).encode()
+            connection.request("POST", f"/v1/operations/{operation}", body, headers)
+            answer = json.load(connection.getresponse())
+            if not answer["ok"]:
+                raise RuntimeError(f"{operation}: {answer['error']}")
+            return cast(Record, answer["result"])
+
+        try:
+            yield ask
+        finally:
+            process.terminate()
+
+
+def sweep(lumen: Lumen, invent: Inventor, rounds: int) -> dict[str, dict[str, list[float]]]:
+    """Return {feature: {door: times in ms}}. Every round has new inputs."""
+    times: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+
+    def measure(label: str, door: str, action: Callable[[], object]) -> None:
+        began = time.perf_counter()
+        action()
+        times[label][door].append((time.perf_counter() - began) * 1000)
+
+    with ExitStack() as stack:
+        stack.enter_context(lumen)
+        rest = stack.enter_context(over_http(lumen, "serve-http"))
+        dashboard = stack.enter_context(over_http(lumen, "ui", "--no-open"))
+        tools = {tool["name"] for tool in lumen.request("tools/list", {})["tools"]}
+        doors: dict[str, Door] = {
+            "stdio": lambda call: (
+                partial(lumen.call, call.operation, **call.arguments) if call.operation in tools else None
+            ),
+            # A scan reads files, and a server reads none.
+            "http": lambda call: (
+                partial(rest, call.operation, call.arguments) if call.operation != "init_project" else None
+            ),
+            "dashboard": lambda call: partial(dashboard, call.operation, call.arguments),
+            "cli": lambda call: partial(run, lumen, call.command, call.input) if call.command else None,
+        }
+        for name, door in doors.items():
+            for _ in range(rounds):
+                for call in calls(invent, rest if name == "http" else dashboard):
+                    if action := door(call):
+                        measure(call.label, name, action)
+        for _ in range(rounds):
+            measure("brief", "hook", partial(hook, lumen, "session-start", {"source": "startup"}))
+            measure("hints", "hook", partial(hook, lumen, "prompt", {"prompt": invent.sentence()}))
+    return times
+
+
+def report(title: str, times: dict[str, dict[str, list[float]]]) -> None:
+    print(f"\n{title:28}" + "".join(f"{door:>11}" for door in DOORS))
+    for label, by_door in times.items():
+        medians = [statistics.median(by_door[door]) if door in by_door else None for door in DOORS]
+        cells = ("" if ms is None else f"{ms:.1f}{'!' if ms > LIMIT_MS else ' '}" for ms in medians)
+        print(f"{label:28}" + "".join(f"{cell:>11}" for cell in cells), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lumen", help="the command, with an absolute path")
+    parser.add_argument(
+        "stores", nargs="*", default=["100", "10000", "100000", "100x500"], help="MEMORIES, or MEMORIESxPROJECTS"
+    )
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--keep", type=Path, help="a folder in which filled stores are kept for the next run")
+    options = parser.parse_intermixed_args()
+    print(f"Medians in ms; ! marks those over {LIMIT_MS}. A command's or hook's time is that of its whole process.")
+    with tempfile.TemporaryDirectory() as scratch:
+        for store in options.stores:
+            size, _, projects = store.partition("x")
+            home = (options.keep or Path(scratch)).resolve() / f"{store}-{options.seed}"
+            lumen = Lumen(options.lumen, str(home))
+            if not (home / "filled").exists():
+                fill(lumen, Inventor(options.seed), int(size), int(projects or 2))
+                (home / "filled").touch()
+            # The text of calls is new in each run, since a kept store has what earlier ones saved.
+            invent = Inventor(options.seed + len(list(home.glob("run*"))) + 1)
+            tempfile.mkdtemp(prefix="run", dir=home)
+            report(f"{size} in {projects or 2} projects", sweep(lumen, invent, options.rounds))
+
+
+if __name__ == "__main__":
+    main()
