@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { test } from 'node:test';
-import { BINARY, WORDS_ONLY, World } from './support/world.mjs';
+import { BINARY, idOf, WORDS_ONLY, World } from './support/world.mjs';
 
 const KINDS = ['conflicts', 'duplicates', 'stale', 'expired', 'never_recalled'];
 const idsIn = (section) => section.shown.map((entry) => [entry.memory.id, entry.other?.id].filter(Boolean));
@@ -12,18 +12,20 @@ test('audit lists each kind of trouble, and the command beside it fixes it', asy
   const project = world.repo("Ann's shop");
   const here = { cwd: project };
   world.write(`${project}/tax.py`, 'RATE = 19\n');
-  const [small, large, original, copy, stale, expired, unused] = [
+  const [small, large, original, copy, stale, expired] = [
     ['Upload limit is 10 MB'],
     ['Upload limit is 50 MB'],
     ['Deploys run from the main branch.'],
     ['deploys run from the main branch'],
     ['Sales tax is set in tax.py:1'],
     ['Code freeze this week', '--expires-at', '2020-01-01'],
-    ['The logo is teal'],
   ].map(([content, ...args]) => world.save(content, args, here));
+  const old = (content) => ({ content, created_at: '2020-01-01' });
+  world.load([old('The logo is teal'), old('Invoices are sent on Mondays')], ['--no-vectors'], here);
+  const [unused, used] = ['teal', 'Mondays'].map((word) => idOf(world.ok(['recall', word], here)));
   world.write(`${project}/tax.py`, 'RATE = 21\n');
   const server = await world.serve(here);
-  await server.call('get_memory', { ids: [small, large, original, copy, stale] });
+  await server.call('get_memory', { ids: [used] });
   await server.close();
 
   const args = ['audit', '--project', project];
@@ -41,7 +43,7 @@ test('audit lists each kind of trouble, and the command beside it fixes it', asy
     assert.ok(text.includes(command));
     execFileSync('sh', ['-c', command], { env, cwd: world.home });
   }
-  assert.match(world.ok(args), /^Audited 3 memories in .*\. Nothing needs attention\.\n$/);
+  assert.match(world.ok(args), /^Audited 4 memories in .*\. Nothing needs attention\.\n$/);
 });
 
 test('a dismissed pair is passed over until one of its texts changes', (t) => {
@@ -67,6 +69,7 @@ test('audit finds a pair that lies far apart, leaves one of several copies, and 
   const word = (n) => n.toString(26).replace(/./g, (digit) => 'bcdfghjklmnpqrstvwxzaeiouy'[Number.parseInt(digit, 26)]);
   const filler = Array.from({ length: 2000 }, (_, n) => ({
     content: `Ask ${word(n + 9e4)} about ${word(n * 7 + 2e5)} ${word(n * 3 + 3e5)}`,
+    created_at: '2020-01-01',
   }));
   const copies = ['Builds run on Linux', 'builds run on Linux.', 'Builds run on linux!'].map((content) => ({
     content,
@@ -78,7 +81,7 @@ test('audit finds a pair that lies far apart, leaves one of several copies, and 
     { content: 'The session timeout is 45 minutes' },
   ]);
   const found = world.json(['audit', '--limit', '3']);
-  assert.deepEqual([found.conflicts.count, found.duplicates.count, found.never_recalled.count], [1, 2, 2005]);
+  assert.deepEqual([found.conflicts.count, found.duplicates.count, found.never_recalled.count], [1, 2, 2000]);
   assert.equal(new Set(found.duplicates.shown.map((entry) => entry.memory.id)).size, 2);
-  assert.match(world.ok(['audit', '--limit', '3']), /^2002 more; --limit 2005 shows all\.$/m);
+  assert.match(world.ok(['audit', '--limit', '3']), /^1997 more; --limit 2000 shows all\.$/m);
 });

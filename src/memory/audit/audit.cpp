@@ -11,6 +11,7 @@ namespace lumen {
 namespace {
 
 constexpr size_t k_paired_bytes = 4000;
+constexpr std::chrono::days k_time_to_be_recalled(30);
 
 // Above this, the older text may be the one that adds nothing.
 constexpr float k_worth_judging_backwards = 0.6F;
@@ -78,7 +79,8 @@ private:
     if (!memory.anchors.empty()) {
       m_visit.anchored(found);
     }
-    if (!memory.schedule && collection->store.usage(memory.row).access_count == 0) {
+    if (!memory.schedule && memory.created_at + k_time_to_be_recalled <= m_session.now() &&
+        collection->store.usage(memory.row).access_count == 0) {
       m_visit.never_recalled(found);
     }
     const auto meaning =
