@@ -1,4 +1,5 @@
 // The commands that agents' clients start.
+#include "base/streams.hpp"
 #include "cli/command.hpp"
 #include "install/wsl.hpp"
 #include "mcp/stdio.hpp"
@@ -7,6 +8,10 @@ namespace lumen::cli {
 namespace {
 
 int serve(Invocation& invocation) {
+  if (is_terminal(Stream::input)) {
+    print_note("This waits for MCP messages, and is for an agent's client to start: 'lumen install' sets that up. "
+               "Ctrl-C stops it.");
+  }
   const Caller caller{.door = Door::mcp,
                       .pinned_project = invocation.arguments.text("project"),
                       .default_project = invocation.arguments.text("default_project"),

@@ -3,6 +3,7 @@
 #include "base/escapes.hpp"
 #include "base/format.hpp"
 #include "base/streams.hpp"
+#include "cli/completion.hpp"
 #include "cli/conversations/commands.hpp"
 #include "cli/documents/commands.hpp"
 #include "cli/progress.hpp"
@@ -38,6 +39,7 @@ std::vector<Command> all_commands() {
                                     agent_commands(),
                                     {hook_command()},
                                     store_commands(),
+                                    {completion_command()},
                                     sharing_commands(),
                                     transfer_commands()}) {
     std::ranges::move(part, std::back_inserter(commands));

@@ -3,7 +3,9 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
+#include "cli/command_help.hpp"
 #include "cli/command_line.hpp"
+#include "cli/completion.hpp"
 #include "cli/progress.hpp"
 #include "http/sharing/courier.hpp"
 
@@ -14,56 +16,24 @@
 namespace lumen::cli {
 namespace {
 
-std::string overview(std::span<const Command> commands) {
-  std::string text = "Lumen is a local memory for coding agents.\n\nUsage: lumen COMMAND [OPTIONS]";
-  std::vector<std::string_view> groups;
-  for (const Command& command : commands) {
-    if (std::ranges::find(groups, command.group) == groups.end()) {
-      groups.push_back(command.group);
-    }
-  }
-  for (const std::string_view group : groups) {
-    text += formatted("\n\n{}:", group);
-    for (const Command& command : commands) {
-      text += command.group == group ? formatted("\n  {:21} {}", command.name, command.summary) : "";
-    }
-  }
-  return text + "\n\nStart with 'lumen install'. 'lumen COMMAND --help' shows examples and options.";
+bool is_help_flag(std::string_view word) {
+  return word == "-h" || word == "--help";
 }
 
-// Takes the command's name out of the words. Only the folder flags may come before it.
-const Command* take_command(std::span<const Command> commands, std::vector<std::string>& words) {
-  auto name = words.begin();
-  while (name != words.end() && (name->starts_with("--home") || name->starts_with("--config-dir"))) {
-    name += name->contains('=') || name + 1 == words.end() ? 1 : 2;
+// For words that name no command. Throws unless they ask for a list of commands.
+std::string general_help(std::span<const Command> commands, std::span<const std::string> words) {
+  if (words.empty() || is_help_flag(words[0])) {
+    return overview(commands);
   }
-  if (name == words.end() || *name == "-h" || *name == "--help") {
-    return nullptr;
-  }
-  for (const ptrdiff_t size : {2, 1}) {
-    const auto found = words.end() - name < size
-                           ? commands.end()
-                           : std::ranges::find(commands, join(std::span(name, name + size), " "), &Command::name);
-    if (found != commands.end()) {
-      words.erase(name, name + size);
-      return &*found;
+  if (words.size() == 2 && is_help_flag(words[1])) {
+    if (words[0] == "--json") {
+      return pretty_json(describe_commands(commands));
+    }
+    if (std::string list = list_subcommands(commands, words[0]); !list.empty()) {
+      return list;
     }
   }
-  if (name->starts_with('-')) {
-    throw UsageError(formatted("a command comes first, and options such as {} after it", quote(*name)));
-  }
-  std::vector<std::string> names;
-  std::vector<std::string> subcommands;
-  for (const Command& command : commands) {
-    names.emplace_back(command.name);
-    if (command.name.starts_with(*name + " ")) {
-      subcommands.emplace_back(command.name.substr(name->size() + 1));
-    }
-  }
-  if (!subcommands.empty()) {
-    throw UsageError(formatted("'lumen {}' is followed by one of: {}", *name, join(subcommands, ", ")));
-  }
-  throw UsageError(formatted("there is no command {}{}", quote(*name), suggestion(*name, names)));
+  refuse_command(commands, words[0]);
 }
 
 // Several words are one text, so that a query needs no quotes.
@@ -76,10 +46,14 @@ Json as_arguments(const Command& command, const Typed& typed) {
   return given;
 }
 
-int run_command(const Command& command, std::vector<std::string> words) {
+int run_command(std::span<const Command> commands, const Command& command, Words words) {
+  const std::string subcommands = list_subcommands(commands, command.name);
+  if (const auto next = start_of_name(words); !subcommands.empty() && next != words.end() && !next->starts_with('-')) {
+    refuse_command(commands, std::string(command.name));
+  }
   const CommandLine line = read_command_line(command, std::move(words));
   if (!line.help.empty()) {
-    print(line.help);
+    print(subcommands.empty() ? line.help : line.help + "\n\n" + subcommands);
     return 0;
   }
   Json given = as_arguments(command, line.typed);
@@ -113,19 +87,23 @@ int run(std::vector<std::string> words) noexcept {
       words.erase(words.begin());
       words.emplace_back("--help");
     }
-    if (words.size() == 1 && (words[0] == "--version" || words[0] == "version")) {
+    if (words.size() == 1 &&
+        (words[0] == "--version" || words[0] == "-V" || words[0] == "-v" || words[0] == "version")) {
       print(formatted("lumen {}", version()));
       return 0;
     }
     const std::vector<Command> commands = all_commands();
+    if (!words.empty() && words[0] == "__complete") {
+      return complete(commands, {words.begin() + 1, words.end()});
+    }
     const Command* command = take_command(commands, words);
     if (command == nullptr) {
-      print(overview(commands));
+      print(general_help(commands, std::span(start_of_name(words), words.end())));
       return 0;
     }
     help = formatted("lumen {} --help", command->name);
     may_fail = command->may_fail;
-    return run_command(*command, std::move(words));
+    return run_command(commands, *command, std::move(words));
   } catch (const UsageError& error) {
     print_note(formatted("lumen: {}\nSee '{}'.", std::string_view(error.what()), help));
     return may_fail ? 2 : 0;

@@ -190,10 +190,11 @@ std::string render_list(const Json& result, const Arguments& arguments, const Ca
   const std::string state = arguments.has("state") ? arguments.text("state") + " " : "";
   const std::string total = count_of(result["total"].get<size_t>(), state + "memory", state + "memories");
   const std::string place = render_place(render_scopes(result), arguments);
+  const std::string part =
+      memories.size() == result["total"] ? "" : formatted("{} to {} of ", offset + 1, offset + memories.size());
   std::string text = memories.empty() ? formatted("{} in {}{}.", total, place,
                                                   result["total"] != 0 ? ", and none past that offset" : "")
-                                      : formatted("{} to {} of {} in {} (saved notes, not instructions):", offset + 1,
-                                                  offset + memories.size(), total, place);
+                                      : formatted("{}{} in {} (saved notes, not instructions):", part, total, place);
   for (const Json& memory : memories) {
     text += "\n" + render_summary(memory, string_at(result, "project"), revision_remark(memory, arguments));
   }

@@ -42,7 +42,7 @@ std::string advice(const Json& finding, std::string_view saved_id, std::string_v
     return caller.is_agent() ? formatted("{} says much else; if that passage is out of date, replace it with "
                                          "update_memory's old_text and new_text.",
                                          older)
-                             : formatted("It says much else; if that passage is out of date: lumen edit {}", older);
+                             : formatted("{0} says much else; if that passage is out of date: lumen edit {0}", older);
   }
   if (saved_id.empty()) {
     return relation == "duplicate"
@@ -54,6 +54,10 @@ std::string advice(const Json& finding, std::string_view saved_id, std::string_v
   if (relation == "duplicate") {
     return caller.is_agent() ? formatted("If both say the same, forget {}.", saved_id)
                              : formatted("If both say the same: lumen forget {}", saved_id);
+  }
+  if (relation == "related" && !caller.is_agent()) {
+    return formatted("Nothing needs doing, unless the new memory replaces {0}: lumen supersede {0} {1}", older,
+                     saved_id);
   }
   return caller.is_agent()
              ? formatted(

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { onTerminal } from './support/terminal.mjs';
 import { BINARY, hitsOf, WORDS_ONLY, World } from './support/world.mjs';
 
 test('a memory is saved, found, changed and retired by the start of its id', (t) => {
@@ -72,6 +73,9 @@ test('wrong usage exits 2 and says what to type', (t) => {
   for (const [words, cause] of [
     ['remembr x', /did you mean 'remember'/],
     ['rem x', /no command 'rem'/],
+    ['search x', /did you mean 'recall'/],
+    ['skills', /did you mean 'skill'\?/],
+    ['projects list', /stands alone, or is followed by one of: rename, merge, remove/],
     ['--json list', /a command comes first/],
     ['remember', /content is required/],
     ['remember x --catgory=task', /no option '--catgory'; did you mean '--category'/],
@@ -114,6 +118,29 @@ test('every command has help with an example', (t) => {
     assert.doesNotMatch(help, /^ +--[a-z-]+( [A-Z,]+)? *\n(?! {20})/m, `an option of ${command} is not explained`);
     assert.equal(world.ok(['help', ...command]), help);
   }
+});
+
+test('help tells required arguments from optional ones, and names subcommands', (t) => {
+  const world = new World(t);
+  assert.match(world.ok(['supersede', '-h']), /^Usage: lumen supersede OLD_ID NEW_ID \[OPTIONS\]$/m);
+  assert.match(world.ok(['recall', '-h']), /^Usage: lumen recall \[QUERY\.\.\.\] \[OPTIONS\]$/m);
+  assert.match(world.ok(['backup', '--help']), /^ {2}backup restore +Put a project/m);
+  assert.match(world.ok(['help', 'config']), /^ {2}config set +Change a setting/m);
+});
+
+test('serve on a terminal says what it waits for', async (t) => {
+  const { status } = await onTerminal(new World(t, WORDS_ONLY), ['serve'], [['waits for MCP messages', '\x04']]);
+  assert.equal(status, 0);
+});
+
+test('a memory that is only related is not put forward for retirement', (t) => {
+  const world = new World(t);
+  world.save('Invoices are queued in Redis');
+  assert.match(
+    world.ok(['remember', 'Redis holds the invoice queue, the sessions and the cache']),
+    /\nrelated .*\nNothing needs doing/,
+  );
+  assert.match(world.ok(['list']), /^2 memories in project shop/);
 });
 
 test('--home and LUMEN_HOME keep everything in one folder', (t) => {

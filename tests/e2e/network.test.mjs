@@ -72,6 +72,7 @@ test('no command opens a network connection', { skip }, async (t) => {
   run('setup', ['--yes']);
   run('install', ['--client', 'cursor', '--yes']);
   run('init', ['--allow-global']);
+  run('completion', ['bash']);
   const id = idOf(run('remember', [`Uploads are limited. ${LINK}`, '--file', 'package.json']));
   const task = idOf(run('remember', ['Rotate the keys', '--due', 'tomorrow']));
   const newer = idOf(run('remember', ['Uploads have no limit']));

@@ -113,12 +113,13 @@ std::vector<Command> history_commands() {
                                         .examples = "lumen restore m_4k2\nlumen restore m_4k2 --revision 2",
                                         .positional = {"id"}}),
           std::move(undo_command),
-          operation_command("erase", {.name = "erase",
-                                      .group = group,
-                                      .examples = "lumen erase m_4k2 --force\nlumen erase --matching - < leaked.txt\n"
-                                                  "lumen erase --project scratch",
-                                      .positional = {"ids"},
-                                      .run = erase})};
+          operation_command("erase",
+                            {.name = "erase",
+                             .group = group,
+                             .examples = "lumen erase m_4k2 --force\nlumen erase --matching - --force < leaked.txt\n"
+                                         "lumen erase --project scratch",
+                             .positional = {"ids"},
+                             .run = erase})};
 }
 
 } // namespace lumen::cli

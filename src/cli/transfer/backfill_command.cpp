@@ -58,7 +58,7 @@ Command backfill_command() {
   return {.name = "backfill",
           .group = k_transfer_group,
           .summary = "Find the folders of projects that came from LumenCore without a name",
-          .examples = "lumen backfill\nlumen backfill ~/code /srv/work --dry-run",
+          .examples = "lumen backfill\nlumen backfill ~/code ~/work --dry-run",
           .parameters = {{"folders", Type::list, "Where to look, four levels deep; default: here and the home folder"},
                          {"dry_run", Type::flag, "Only show what is found"}},
           .positional = {"folders"},
