@@ -38,4 +38,5 @@ add_executable(lumen src/main.cpp)
 target_link_libraries(lumen PRIVATE lumen_cli)
 set_target_properties(lumen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${LUMEN_OUTPUT_DIR}")
 lumen_link_statically(lumen)
-install(TARGETS lumen)
+
+include(packaging/install.cmake)
