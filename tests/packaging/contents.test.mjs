@@ -17,7 +17,9 @@ test('each package has its checksum', () => {
 
 test('the notices hold the licence of each work', (t) => {
   const world = new World(t);
-  const [, ...parts] = world.read(`${unpackTarball(world)}/share/doc/lumen/THIRD-PARTY-NOTICES.txt`).split(/^={79}\n/m);
+  const [, ...parts] = world
+    .read(`${unpackTarball(world)}/share/doc/lumen/THIRD-PARTY-NOTICES.txt`)
+    .split(/^={79}\n(.+)\n={79}\n/m);
   const textOf = (title) => parts[parts.findIndex((part, at) => at % 2 === 0 && part.includes(title)) + 1];
   for (const [title, words] of [
     ['all-MiniLM-L6-v2', /rounded to\s+8 bits.*Grant of Patent License.*END OF TERMS/s],
