@@ -3,14 +3,13 @@ FROM mambaorg/micromamba:2 AS build
 USER root
 WORKDIR /src
 COPY . .
-RUN --mount=type=cache,target=/root/.cache/lumen-dev --mount=type=cache,target=/opt/conda/pkgs \
-    HOME=/root ./dev package --no-test \
+RUN ./dev package --no-test \
     && mkdir -p /image/usr /image/data \
     && tar -xzf build/packages/lumen-*.tar.gz --strip-components=1 -C /image/usr
 
 FROM scratch
 COPY --from=build /image/usr /usr
-COPY --from=build --chown=65532:65532 --chmod=700 /image/data /data
+COPY --from=build --chown=65532:65532 /image/data /data
 USER 65532:65532
 ENV HOME=/data LUMEN_HOME=/data/lumen
 VOLUME /data
