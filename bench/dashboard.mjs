@@ -1,12 +1,17 @@
 // Measures the dashboard in headless Chromium, which draws without a GPU: ./dev exec node bench/dashboard.mjs
 // It needs build/lumen, what './dev e2e' installs, and Chromium at $LUMEN_BROWSER or /usr/bin/chromium.
+// Arguments name the parts to run, out of PARTS. Filling the stores takes minutes: --keep FOLDER saves them for next time.
 import fs from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { Dashboard, launchBrowser, listPath } from '../tests/e2e/support/browser.mjs';
 import { sleep, World } from '../tests/e2e/support/world.mjs';
 
 const PROJECTS = ['shop', 'blog', 'billing', 'tools'];
 const RUNS = 5;
+
+const { values: options, positionals } = parseArgs({ options: { keep: { type: 'string' } }, allowPositionals: true });
 
 const readSet = (name) =>
   fs
@@ -103,16 +108,27 @@ async function pan() {
   return rate;
 }
 
-/** Gives `measure` a world with that many memories, and a way to visit its dashboard with nothing cached. */
-async function withMemories(count, { projects, flags }, measure) {
+function fill(world, { count, projects, flags }) {
+  const kept = options.keep && join(options.keep, String(count));
+  if (kept && fs.existsSync(kept)) {
+    fs.rmSync(world.project, { recursive: true });
+    fs.cpSync(kept, world.home, { recursive: true });
+    return;
+  }
+  const each = count / projects.length;
+  projects.forEach((name, at) => {
+    world.load(compose(each, at * each), flags, { cwd: name === 'shop' ? world.project : world.repo(name) });
+  });
+  if (kept) fs.cpSync(world.home, kept, { recursive: true });
+}
+
+/** Gives `measure` a world with that store, and a way to visit its dashboard with nothing cached. */
+async function withStore(store, measure) {
   const cleanups = [];
   const world = new World({ after: (cleanup) => cleanups.push(cleanup) });
   try {
-    const each = count / projects.length;
-    projects.forEach((name, at) => {
-      world.load(compose(each, at * each), flags, { cwd: name === 'shop' ? world.project : world.repo(name) });
-    });
-    const env = flags.length > 0 ? { LUMEN_MEANING: 'off' } : {};
+    fill(world, store);
+    const env = store.flags.length > 0 ? { LUMEN_MEANING: 'off' } : {};
     const { url, key } = await Dashboard.start(world, { env });
     const visit = async (path, action) => {
       const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
@@ -171,31 +187,52 @@ async function measureLive(world, page) {
   report("Live: another process's save shown after", times, 'ms', 'under 500');
 }
 
+async function measureBundle({ url }) {
+  let bytes = 0;
+  for (const name of ['index.html', 'main.js', 'main.css', 'layout.worker.js']) {
+    bytes += gzipSync(await (await fetch(`${url}/assets/${name}`)).bytes()).length;
+  }
+  report('Bundle, gzipped, without fonts', [bytes / 1000], 'KB', 'under 200');
+}
+
+async function measurePaint({ visit }) {
+  const paints = await repeat(RUNS, () => visit('/', (page) => page.evaluate('firstRow')));
+  report('First useful paint with 10,000', paints, 'ms', 'under 300');
+}
+
+async function measureList(page) {
+  report('List of 100,000: first rows', [await page.evaluate('firstRow')], 'ms');
+  const scroll = () => frameRate((time) => document.querySelector('.scroller').scrollTo(0, 2e6 + 3000 * time));
+  report('List of 100,000: scrolling', [await page.evaluate(scroll)], 'fps');
+}
+
+const SMALL = { count: 2000, projects: PROJECTS, flags: [] };
+const LARGE = { count: 10_000, projects: PROJECTS, flags: [] };
+const HUGE = { count: 100_000, projects: ['shop'], flags: ['--no-vectors'] };
+
+const PARTS = {
+  bundle: [SMALL, measureBundle],
+  'small-graph': [SMALL, ({ visit }) => measureGraph(visit, '2,000', { panning: '60' })],
+  paint: [LARGE, measurePaint],
+  search: [LARGE, ({ visit }) => visit('/search', measureSearch)],
+  graph: [LARGE, ({ visit }) => measureGraph(visit, '10,000', { drawn: 'under 2,000', panning: '30 or more' })],
+  live: [LARGE, ({ world, visit }) => visit('/live', (page) => measureLive(world, page))],
+  list: [HUGE, ({ world, visit }) => visit(listPath(world).replace('?', ''), measureList)],
+};
+
+const chosen = (positionals.length > 0 ? positionals : Object.keys(PARTS)).map((name) => {
+  if (!Object.hasOwn(PARTS, name)) throw new Error(`no part is called ${name}; choose from ${Object.keys(PARTS)}`);
+  return PARTS[name];
+});
+
 process.env.LUMEN_BROWSER ??= '/usr/bin/chromium';
 const browser = await launchBrowser();
 try {
-  await withMemories(2000, { projects: PROJECTS, flags: [] }, async ({ url, visit }) => {
-    let bytes = 0;
-    for (const name of ['index.html', 'main.js', 'main.css', 'layout.worker.js']) {
-      bytes += gzipSync(await (await fetch(`${url}/assets/${name}`)).bytes()).length;
-    }
-    report('Bundle, gzipped, without fonts', [bytes / 1000], 'KB', 'under 200');
-    await measureGraph(visit, '2,000', { panning: '60' });
-  });
-  await withMemories(10_000, { projects: PROJECTS, flags: [] }, async ({ world, visit }) => {
-    const paints = await repeat(RUNS, () => visit('/', (page) => page.evaluate('firstRow')));
-    report('First useful paint with 10,000', paints, 'ms', 'under 300');
-    await visit('/search', measureSearch);
-    await measureGraph(visit, '10,000', { drawn: 'under 2,000', panning: '30 or more' });
-    await visit('/live', (page) => measureLive(world, page));
-  });
-  await withMemories(100_000, { projects: ['shop'], flags: ['--no-vectors'] }, ({ world, visit }) =>
-    visit(listPath(world).replace('?', ''), async (page) => {
-      report('List of 100,000: first rows', [await page.evaluate('firstRow')], 'ms');
-      const scroll = () => frameRate((time) => document.querySelector('.scroller').scrollTo(0, 2e6 + 3000 * time));
-      report('List of 100,000: scrolling', [await page.evaluate(scroll)], 'fps');
-    }),
-  );
+  for (const [store, parts] of Map.groupBy(chosen, ([store]) => store)) {
+    await withStore(store, async (dashboard) => {
+      for (const [, measure] of parts) await measure(dashboard);
+    });
+  }
 } finally {
   await browser.close();
 }
