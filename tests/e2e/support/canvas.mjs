@@ -33,10 +33,42 @@ function record() {
   watch('fillText', (pen, frame, text, x, y) => frame.labels.push({ text, x, y, width: pen.measureText(text).width }));
 }
 
+/** Runs in the page. It is busy while the layout's worker has a job, or a frame is asked for. */
+function followWork() {
+  const work = new Set();
+  window.isBusy = () => work.size > 0;
+  window.Worker = class extends Worker {
+    #job;
+    constructor(url) {
+      super(url);
+      this.addEventListener('message', ({ data }) => data.isSettled && data.job === this.#job && work.delete(this));
+    }
+    postMessage(order) {
+      this.#job = order.job ?? this.#job;
+      work.add(this);
+      super.postMessage(order);
+    }
+  };
+  const { requestAnimationFrame: request, cancelAnimationFrame: cancel } = window;
+  window.requestAnimationFrame = (draw) => {
+    const id = request((now) => {
+      work.delete(id);
+      draw(now);
+    });
+    work.add(id);
+    return id;
+  };
+  window.cancelAnimationFrame = (id) => {
+    work.delete(id);
+    cancel(id);
+  };
+}
+
 export class Canvas {
   /** Reloads the page, to see it draw from the start. */
   static async watch(page) {
     await page.addInitScript(record);
+    await page.addInitScript(followWork);
     const canvas = Object.assign(new Canvas(), { page });
     await canvas.reload();
     return canvas;
@@ -48,10 +80,10 @@ export class Canvas {
     return this.atRest();
   }
 
-  /** Waits until no more frames are drawn, and gives the last. */
+  /** Waits until the layout has settled and no more frames are drawn, and gives the last. */
   async atRest() {
-    const count = () => this.page.evaluate('drawn.frames.length');
-    await eventually(async () => (await count()) === (await sleep(400).then(count)));
+    const count = () => this.page.evaluate('isBusy() ? NaN : drawn.frames.length');
+    await eventually(async () => (await count()) === (await sleep(100).then(count)));
     return this.now();
   }
 
