@@ -10,6 +10,7 @@ import {
   button,
   Dashboard,
   expectFailedRequests,
+  goWithin,
   showsRows,
   useBrowser,
 } from './support/browser.mjs';
@@ -130,36 +131,53 @@ const FULL_VIEWS = [
   ['/global', 'Commits say why'],
 ];
 
-for (const [colorScheme, width] of [
-  ['dark', 1360],
-  ['light', 1360],
-  ['light', 400],
-]) {
-  test(`every view fits ${width} pixels and passes axe-core in the ${colorScheme} theme`, async (t) => {
-    const demo = await Dashboard.start(new World(t), { args: ['--demo'] });
-    const page = await visit(t, demo, '/', { colorScheme, viewport: { width, height: 700 }, reducedMotion: 'reduce' });
-    const check = async (text) => {
-      await page.locator('main, dialog').getByText(text).first().waitFor({ state: 'attached' });
-      const overflowing = await page
-        .locator('body, .bar, .toolbar, .scroller')
-        .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.className));
-      assert.deepEqual([overflowing, width < 1000 ? [] : await accessibilityFaults(page)], [[], []], page.url());
-    };
-    for (const [path, text] of FULL_VIEWS) {
-      await page.goto(demo.url + path);
-      await check(text);
-    }
-    await page.getByRole('link', { name: /Scripts must run/ }).click();
-    await check('Written by');
-    await button(page, 'Edit').click();
-    await check('Preview');
-    await page.keyboard.press('Control+k');
-    await check('Show the keys');
-    if (width > 1000) return;
-    await page.goto(demo.url);
+/** Calls `check` in every view of the demo, once that has loaded. */
+async function tour(page, check) {
+  const arrive = async (text) => {
+    await page.locator('main, dialog').getByText(text).first().waitFor({ state: 'attached' });
+    const overflowing = await page
+      .locator('body, .bar, .toolbar, .scroller')
+      .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.className));
+    assert.deepEqual(overflowing, [], page.url());
+    await check?.();
+  };
+  for (const [path, text] of FULL_VIEWS) {
+    await goWithin(page, path);
+    await arrive(text);
+  }
+  await page.getByRole('link', { name: /Scripts must run/ }).click();
+  await arrive('Written by');
+  await button(page, 'Edit').click();
+  await page.getByRole('region', { name: 'Memory' }).getByLabel('Category').selectOption('task');
+  await page.getByLabel('Due').fill('2099-01-01');
+  await arrive('Repeat');
+  await page.keyboard.press('Control+k');
+  await arrive('Show the keys');
+  await page.keyboard.press('Escape');
+}
+
+test('every view of the demo', async (t) => {
+  const demo = await Dashboard.start(new World(t), { args: ['--demo'] });
+  const open = (t, width) => visit(t, demo, '/', { viewport: { width, height: 700 }, reducedMotion: 'reduce' });
+
+  await t.test('passes axe-core in both themes', async (t) => {
+    const page = await open(t, 1360);
+    await tour(page, async () => {
+      for (const colorScheme of ['dark', 'light']) {
+        await page.emulateMedia({ colorScheme });
+        await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+        assert.deepEqual(await accessibilityFaults(page), [], `${colorScheme} ${page.url()}`);
+      }
+    });
+  });
+
+  await t.test('fits a narrow window, where the sidebar is a menu', async (t) => {
+    const page = await open(t, 400);
+    await tour(page);
+    await goWithin(page, '/');
     await button(page, 'Menu').click();
     assert.deepEqual(await accessibilityFaults(page), []);
     await page.getByRole('link', { name: 'Live' }).click();
     await page.getByRole('navigation', { name: 'Views' }).waitFor({ state: 'hidden' });
   });
-}
+});

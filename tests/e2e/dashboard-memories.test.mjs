@@ -161,6 +161,33 @@ test('a task is marked done, and comes back from the list of those that are', as
   assert.equal(world.memory(id).state, 'active');
 });
 
+test("a task's due date and repeat are set, changed and cleared, in the reader's time zone", async (t) => {
+  const zone = 'America/Los_Angeles';
+  const world = new World(t, { ...WORDS_ONLY, TZ: zone });
+  const id = world.save('Rotate the keys');
+  const page = await visit(t, world, memoryPath(world, id), { timezoneId: zone });
+  const panel = page.getByRole('region', { name: 'Memory' });
+  const edit = async (values, shown) => {
+    await button(panel, 'Edit').click();
+    for (const [label, value] of Object.entries(values)) {
+      await panel.getByLabel(label)[['Category', 'Repeat'].includes(label) ? 'selectOption' : 'fill'](value);
+    }
+    await button(panel, 'Save').click();
+    await panel.locator('.details dd').getByText(shown, { exact: true }).waitFor();
+    const { due_at, repeat } = world.memory(id);
+    return [due_at && new Date(due_at).toJSON(), repeat];
+  };
+  const monthly = { Category: 'task', Due: '2099-01-31', Repeat: 'monthly' };
+  assert.deepEqual(await edit(monthly, 'Jan 31, 2099, monthly'), ['2099-01-31T08:00:00.000Z', 'monthly']);
+  await page.locator('.row', { hasText: 'Due Jan 31' }).waitFor();
+  const evening = '2099-02-01T02:30:00.000Z';
+  assert.deepEqual(await edit({ 'Time of day': '18:30' }, 'Jan 31, 2099, 18:30, monthly'), [evening, 'monthly']);
+  assert.deepEqual(await edit({ Repeat: 'never' }, 'Jan 31, 2099, 18:30'), [evening, 'never']);
+  await edit({ Due: '2020-01-01', Repeat: 'daily' }, 'Jan 1, 2020, 18:30, daily');
+  await page.locator('.row', { hasText: 'Overdue since Jan 1' }).waitFor();
+  assert.deepEqual(await edit({ Category: 'note' }, 'Note'), [undefined, undefined]);
+});
+
 test("an edit that collides with an agent's loses neither", async (t) => {
   const world = new World(t, WORDS_ONLY);
   const agent = await world.serve();
@@ -215,6 +242,8 @@ test('a collision applies no edit to a twin line, and a draft outlives a move of
     .first()
     .waitFor();
   assert.equal(await page.getByLabel('Content').inputValue(), both);
+  // The panel asks for its memory again with each piece of news.
+  await page.goto('about:blank');
   await expectFailedRequests(page);
 });
 

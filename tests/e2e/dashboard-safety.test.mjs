@@ -66,6 +66,27 @@ test('the browser is started with a ticket that works once, and never with the k
   assert.equal((await client.post('/ui/key', {}, { token: ticket })).status, 401);
 });
 
+test('a wrong link locks no browser out, and a right one lets a locked browser in', async (t) => {
+  const world = new World(t, WORDS_ONLY);
+  world.save('Money is cents');
+  const dashboard = await Dashboard.start(world);
+  const page = await visit(t, dashboard);
+  const load = async (fragment, shown) => {
+    await page.goto('about:blank');
+    await page.goto(`${dashboard.url}/${fragment}`);
+    await page.getByText(shown).waitFor();
+  };
+  await load('#key=wrong', 'Money is cents');
+  await page.evaluate('localStorage.clear()');
+  await load('#key=wrong', 'This browser has no key yet');
+  await page.goto(`${dashboard.url}/#key=${dashboard.key}`);
+  await page.getByText('Money is cents').waitFor();
+  await page.evaluate('localStorage.clear()');
+  world.write(path.join(path.dirname(keyFile(world)), 'ticket'), 'once');
+  await load('#ticket=once', 'Money is cents');
+  await expectFailedRequests(page);
+});
+
 test('after one visit a bookmark works across restarts, until the key is removed', async (t) => {
   const world = new World(t, WORDS_ONLY);
   world.save('Money is cents');

@@ -127,7 +127,7 @@ test('stale and expired memories are confirmed, and the trash gives back', async
   assert.equal(world.memory(stale).files[0].state, 'current');
   await button(page, 'Trash').click();
   await button(page, 'Restore').click();
-  await page.getByText('The trash is empty').waitFor();
+  await page.getByText('The trash of shop is empty').waitFor();
   assert.equal(world.listed().length, 3);
 });
 

@@ -23,10 +23,13 @@ const KEY = 'lumen.key';
 /** Takes the key, or a ticket for it, out of the link that `lumen ui` made. */
 export async function unlock(): Promise<void> {
   const link = new URLSearchParams(location.hash.slice(1));
-  const secret = link.get('key') ?? link.get('ticket');
+  const given = link.get('key');
+  const secret = given ?? link.get('ticket');
   if (secret) {
     history.replaceState(null, '', location.pathname + location.search);
-    const key = await post<string>('/ui/key', {}, secret).catch(() => null);
+    // Any page can make up a link, so the server is asked before a key that is kept gives way to another.
+    const needsNoCheck = given && /^\w+$/.test(given) && (localStorage.getItem(KEY) ?? given) === given;
+    const key = needsNoCheck ? given : await post<string>('/ui/key', {}, secret).catch(() => null);
     if (key) localStorage.setItem(KEY, key);
   }
   connection.set(localStorage.getItem(KEY) ? 'open' : 'locked');
@@ -46,7 +49,8 @@ export async function post<Result>(path: string, body: Arguments, key = localSto
     connection.set('lost');
     throw new ApiError('The dashboard’s server does not answer. Start it again with “lumen ui”.', 'unreachable');
   }
-  connection.set(response.status === 401 ? 'locked' : 'open');
+  // The answer to another key says nothing of the one that is kept.
+  if (key === localStorage.getItem(KEY)) connection.set(response.status === 401 ? 'locked' : 'open');
   if (!answer.ok) throw new ApiError(answer.error, response.headers.get('lumen-error') ?? '');
   return answer.result;
 }

@@ -1,7 +1,7 @@
 import { Compass, KeyRound } from 'lucide';
 import type { JSX } from 'preact';
-import { useEffect, useMemo } from 'preact/hooks';
-import { call, connection } from './api';
+import { useEffect } from 'preact/hooks';
+import { connection } from './api';
 import { useCell } from './cell';
 import { GraphView } from './graph/view';
 import { overlay } from './keys';
@@ -10,12 +10,10 @@ import { MemoryPanel } from './memory/panel';
 import { Empty, isMenuOpen, Page } from './parts/page';
 import { Toast } from './parts/toast';
 import { PersonaView } from './persona/view';
-import { Overview } from './projects';
-import { useQuery } from './query';
+import { Overview, useLoadedOverview } from './projects';
 import { Review } from './review/view';
 import { useRoute } from './route';
 import { SettingsView } from './settings/view';
-import type { Project, Proposal, Status } from './types';
 import { Dashboard } from './views/dashboard';
 import { List } from './views/list';
 import { Live } from './views/live';
@@ -56,10 +54,7 @@ function Shell(): JSX.Element {
   const isLost = useCell(connection) === 'lost';
   const trouble = useCell(outage);
   const waits = useCell(isHeld);
-  const projects = useQuery(0, () => call<{ projects: Project[] }>('projects')).value?.projects;
-  const status = useQuery(0, () => call<Status>('status')).value;
-  const waiting = useQuery(0, () => call<{ proposals: Proposal[] }>('review_list')).value?.proposals.length;
-  const overview = useMemo(() => ({ projects, status, waiting }), [projects, status, waiting]);
+  const overview = useLoadedOverview();
   useEffect(() => isMenuOpen.set(false), [url]);
   return (
     <Overview.Provider value={overview}>

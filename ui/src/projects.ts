@@ -1,11 +1,31 @@
 import { createContext } from 'preact';
-import { useContext } from 'preact/hooks';
-import type { Arguments } from './api';
+import { useContext, useMemo } from 'preact/hooks';
+import { type Arguments, call } from './api';
+import { useQuery } from './query';
 import { useParameter } from './route';
-import type { Project, Status } from './types';
+import type { Project, Proposal, Status } from './types';
 
 /** What the shell loads once for every view. Each is undefined until it has come. */
-export const Overview = createContext<{ projects?: Project[]; status?: Status; waiting?: number }>({});
+interface Facts {
+  projects?: Project[];
+  status?: Status;
+  waiting?: number;
+}
+
+export const Overview = createContext<Facts>({});
+
+const loadProjects = (): Promise<{ projects: Project[] }> => call('projects');
+const loadStatus = (): Promise<Status> => call('status');
+export const loadProposals = (): Promise<{ proposals: Proposal[] }> => call('review_list');
+
+export const OVERVIEW_LOADS = [loadProjects, loadStatus, loadProposals];
+
+export function useLoadedOverview(): Facts {
+  const projects = useQuery(0, loadProjects).value?.projects;
+  const status = useQuery(0, loadStatus).value;
+  const waiting = useQuery(0, loadProposals).value?.proposals.length;
+  return useMemo(() => ({ projects, status, waiting }), [projects, status, waiting]);
+}
 
 export function useProjects(): Project[] {
   return useContext(Overview).projects ?? [];

@@ -15,6 +15,21 @@ export function useStoreVersion(): number {
   return useCell(ownChanges) + useCell(otherChanges);
 }
 
+const LONGEST_PRELOAD_MS = 250;
+const preloaded = new Map<unknown, Promise<unknown>>();
+
+/**
+ * Starts `loads`, and has the queries that `mount` makes of them take their answers. It waits for those, though not for
+ * long: a page that is drawn with them takes one frame, and nothing on it jumps.
+ */
+export async function mountWith(loads: (() => Promise<unknown>)[], mount: () => void): Promise<void> {
+  for (const load of loads) preloaded.set(load, load());
+  const patience = new Promise((resolve) => setTimeout(resolve, LONGEST_PRELOAD_MS));
+  await Promise.race([Promise.allSettled(preloaded.values()), patience]);
+  mount();
+  preloaded.clear();
+}
+
 /**
  * Loads again when `key` or the store changes, and meanwhile keeps the last value. One load runs at a time, so fast
  * typing does not queue up searches that nobody will see.
@@ -26,7 +41,7 @@ export function useQuery<Value>(key: unknown, load: () => Promise<Value>): Loade
   const queue = useRef<{ next?: () => Promise<void>; isRunning: boolean }>({ isRunning: false }).current;
   useLayoutEffect(() => {
     queue.next = () =>
-      load().then(
+      ((preloaded.get(load) as Promise<Value> | undefined) ?? load()).then(
         (value) => setLoaded({ value, key: wanted }),
         (error) =>
           setLoaded((last) =>

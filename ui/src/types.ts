@@ -21,6 +21,10 @@ export interface Summary extends MemoryRef {
   revision?: number;
   passage?: string;
   weak?: boolean;
+  due_at?: string;
+  /** The first date as it was given: a day, or a day and a time. */
+  due_start?: string;
+  repeat?: string;
 }
 
 export interface Authorship {
@@ -55,8 +59,6 @@ export interface Memory extends Summary {
   last_accessed: string | null;
   history: Authorship[];
   files?: Anchor[];
-  due_at?: string | null;
-  repeat?: string | null;
 }
 
 export interface Revision extends Authorship {

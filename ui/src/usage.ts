@@ -11,9 +11,11 @@ export interface Usage {
   clients: { client: string; calls: number; last_at: string }[];
 }
 
+export const loadUsage = (): Promise<Usage> => call('usage', { since: `${CHART_DAYS}d` });
+
 export function useUsage(): Loaded<Usage> {
   const latest = useCell(recentCalls)?.[0]?.at.slice(0, 18);
-  return useQuery(latest, () => call<Usage>('usage', { since: `${CHART_DAYS}d` }));
+  return useQuery(latest, loadUsage);
 }
 
 export function hitRate(tool: Usage['tools'][number] | undefined): string {

@@ -1,7 +1,12 @@
-// Numbers, times and authors as people say them.
+// Numbers, times and authors as people say them. The first view does without Intl, which takes longer to set up than
+// that view takes to draw.
+
+export function figure(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
 
 export function countOf(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+  return `${figure(count)} ${count === 1 ? one : many}`;
 }
 
 export function memoriesOf(count: number): string {
@@ -12,21 +17,31 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-const monthAndDay = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric' });
-const wholeTime = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
+function monthOf(date: Date): string {
+  return date.toDateString().split(' ')[1];
+}
 
 export function shortDay(date: Date): string {
-  return monthAndDay.format(date);
+  return `${monthOf(date)} ${date.getDate()}`;
+}
+
+export function fullDay(date: Date): string {
+  return `${shortDay(date)}, ${date.getFullYear()}`;
+}
+
+export function clockOf(date: Date, precision: 'minutes' | 'seconds' = 'minutes'): string {
+  return date.toTimeString().slice(0, precision === 'minutes' ? 5 : 8);
 }
 
 export function fullTime(time: string): string {
-  return wholeTime.format(new Date(time));
+  const date = new Date(time);
+  return `${fullDay(date)}, ${clockOf(date)}`;
 }
 
 export function ago(time: string): string {
   const date = new Date(time);
   const minutes = (Date.now() - date.getTime()) / 60_000;
-  if (minutes >= 300 * 24 * 60) return date.toLocaleDateString('en', { month: 'short', year: 'numeric' });
+  if (minutes >= 300 * 24 * 60) return `${monthOf(date)} ${date.getFullYear()}`;
   if (minutes >= 7 * 24 * 60 || minutes < -1) return shortDay(date);
   if (minutes >= 24 * 60) return `${Math.floor(minutes / (24 * 60))}d`;
   if (minutes >= 60) return `${Math.floor(minutes / 60)}h`;

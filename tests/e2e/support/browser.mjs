@@ -86,7 +86,9 @@ export class Dashboard {
 
 /** The serious and critical findings of axe-core. */
 export async function accessibilityFaults(page) {
-  await page.evaluate(fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
+  if (!(await page.evaluate('"axe" in window'))) {
+    await page.evaluate(fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
+  }
   const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"], preload: false })');
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
@@ -102,6 +104,13 @@ export function useBrowser() {
     return dashboard.open(t, await launching, path, options);
   };
 }
+
+/** Changes the view as a link in the page does, which is quicker than loading the page anew. */
+export const goWithin = (page, path) =>
+  page.evaluate((href) => {
+    history.pushState(null, '', href);
+    dispatchEvent(new PopStateEvent('popstate'));
+  }, path);
 
 /** The path of a project's list, with a query. */
 export function listPath(world, name = 'shop', query = {}) {

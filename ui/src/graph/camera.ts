@@ -18,7 +18,7 @@ export interface Viewport extends Point {
 }
 
 const MARGINS = { side: 56, top: 78, bottom: 64 };
-const MOST_FITTED_SCALE = 2.2;
+const MOST_FITTED_SCALE = 3.2;
 const MOST_SCALE = 8;
 
 export const onScreen = ({ x, y }: Point, view: Viewport): Point => ({

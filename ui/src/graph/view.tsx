@@ -9,7 +9,7 @@ import { Empty, Page, Problem } from '../parts/page';
 import { inPlace } from '../projects';
 import { go, hrefWith, setQuery, useParameter } from '../route';
 import { palette } from '../theme';
-import { countOf, memoriesOf } from '../words';
+import { countOf, figure, memoriesOf } from '../words';
 import { feed } from './feed';
 import { Graph, type Node } from './model';
 import { NodeList } from './node-list';
@@ -90,9 +90,9 @@ function summary({ nodes, edges, leftOut, pending }: Graph, matches?: Set<Node>)
   const count = memoriesOf(nodes.length + leftOut);
   return [
     matches && countOf(matches.size, 'match', 'matches'),
-    leftOut > 0 ? `The latest ${nodes.length.toLocaleString('en')} of ${count}` : count,
+    leftOut > 0 ? `The latest ${figure(nodes.length)} of ${count}` : count,
     countOf(edges.length, 'link'),
-    pending && `${pending.toLocaleString('en')} not yet linked by meaning`,
+    pending && `${figure(pending)} not yet linked by meaning`,
   ]
     .filter(Boolean)
     .join(' · ');

@@ -10,6 +10,7 @@ import { authorOf, capitalised, countOf, fullTime } from '../words';
 import { callOn } from './changes';
 import { loadMemory } from './finding';
 import { Revisions } from './revisions';
+import { describeSchedule } from './schedule';
 
 function MemoryLink({ memory }: { memory: MemoryRef }): JSX.Element {
   const title = useQuery(memory.id, () => loadMemory(memory)).value?.title;
@@ -23,7 +24,7 @@ function MemoryLink({ memory }: { memory: MemoryRef }): JSX.Element {
 export function AnchorLine({ anchor }: { anchor: Anchor }): JSX.Element {
   const isStale = anchor.state === 'changed' || anchor.state === 'gone';
   return (
-    <p>
+    <p class="anchor">
       <code>
         {anchor.path}
         {anchor.first_line ? `:${anchor.first_line}-${anchor.last_line}` : ''}
@@ -89,22 +90,18 @@ export function Details({ memory }: { memory: Memory }): JSX.Element {
         facts={[
           [
             'Category',
-            <span key="category" class="buttons">
+            <span key="category" class="with-mark">
               <CategoryIcon category={memory.category} /> {capitalised(memory.category)}
             </span>,
           ],
           [
             'Importance',
-            <span key="importance" class="buttons">
+            <span key="importance" class="with-mark">
               <Importance level={memory.importance} /> {memory.importance} of 5
             </span>,
           ],
           ['Tags', tags.length > 0 && <span class="buttons">{tags}</span>],
-          [
-            'Due',
-            memory.due_at &&
-              [fullTime(memory.due_at), memory.repeat].filter((part) => part && part !== 'never').join(', '),
-          ],
+          ['Due', describeSchedule(memory)],
           ['Expires', memory.expires_at && fullTime(memory.expires_at)],
           [
             'Files',

@@ -3,8 +3,10 @@ import type { Arguments } from '../api';
 import type { Memory } from '../types';
 import { endOfDay, localDay } from '../words';
 import { mergeText } from './merge';
+import { dueArgument, dueOf } from './schedule';
 
-export const BLANK = { title: '', content: '', category: 'note', importance: '3', tags: '', expiry: '' };
+const UNSCHEDULED = { dueDay: '', dueClock: '', repeat: 'never' };
+const BLANK = { title: '', content: '', category: 'note', importance: '3', tags: '', expiry: '', ...UNSCHEDULED };
 export type Fields = typeof BLANK;
 
 /** What is typed, and the revision that the typing began from. */
@@ -15,6 +17,7 @@ export interface Draft {
 }
 
 export function draftOf(memory?: Memory): Draft {
+  const due = memory && dueOf(memory);
   const fields = memory
     ? {
         title: memory.title,
@@ -23,6 +26,9 @@ export function draftOf(memory?: Memory): Draft {
         importance: String(memory.importance),
         tags: memory.tags.join(', '),
         expiry: memory.expires_at ? localDay(new Date(memory.expires_at)) : '',
+        dueDay: due ? localDay(due.date) : '',
+        dueClock: due?.clock ?? '',
+        repeat: memory.repeat ?? 'never',
       }
     : BLANK;
   return { fields, base: fields, revision: memory?.revision ?? 0 };
@@ -36,7 +42,8 @@ function tagsIn(text: string): string[] {
 }
 
 /** The arguments for the fields that have changed, and for no other. */
-export function changesOf({ fields, base, revision }: Draft): Arguments {
+export function changesOf({ fields: typed, base, revision }: Draft): Arguments {
+  const fields = typed.category === 'task' && typed.dueDay ? typed : { ...typed, ...UNSCHEDULED };
   const changed = (name: keyof Fields): string | undefined => (fields[name] === base[name] ? undefined : fields[name]);
   const [before, after] = [tagsIn(base.tags), tagsIn(fields.tags)];
   const some = (tags: string[]): string[] | undefined => (tags.length > 0 ? tags : undefined);
@@ -49,6 +56,11 @@ export function changesOf({ fields, base, revision }: Draft): Arguments {
     [revision > 0 ? 'add_tags' : 'tags']: some(after.filter((tag) => !before.includes(tag))),
     remove_tags: some(before.filter((tag) => !after.includes(tag))),
     expires_at: expiry === undefined ? undefined : expiry ? endOfDay(expiry) : 'never',
+    due:
+      (changed('dueDay') ?? changed('dueClock')) === undefined
+        ? undefined
+        : dueArgument(fields.dueDay, fields.dueClock),
+    repeat: changed('repeat'),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call, changing, messageOf } from '../api';
-import { optionsOf, Select, useFocus } from '../parts/controls';
+import { optionsOf, Select, TimeField, useFocus } from '../parts/controls';
 import { Facts, Problem } from '../parts/page';
 import { notice } from '../parts/toast';
 import { FormButtons, useKept, Writing } from '../parts/writing';
@@ -12,6 +12,7 @@ import { callOn } from './changes';
 import { changesOf, type Draft, draftOf, type Fields, rebased } from './draft';
 import { loadMemory } from './finding';
 import { Revisions } from './revisions';
+import { REPEATS } from './schedule';
 
 interface Saved {
   id: string;
@@ -46,6 +47,7 @@ export function Editor({ place, memory }: { place: MemoryRef; memory?: Memory })
   const [error, setError] = useState('');
   const [collidedAt, setCollidedAt] = useState(0);
   const { fields } = draft;
+  const isTask = fields.category === 'task';
   const set = (name: keyof Fields) => (value: string) => setDraft({ ...draft, fields: { ...fields, [name]: value } });
   const input = (name: keyof Fields): { value: string; onInput: (event: Event) => void } => ({
     value: fields[name],
@@ -121,7 +123,27 @@ export function Editor({ place, memory }: { place: MemoryRef; memory?: Memory })
             'Tags',
             <input key="tags" class="wide" aria-label="Tags" placeholder="Separated by commas" {...input('tags')} />,
           ],
-          ['Expires', <input key="expiry" type="date" aria-label="Expires" {...input('expiry')} />],
+          [
+            'Due',
+            isTask && (
+              <span class="buttons">
+                <TimeField type="date" label="Due" value={fields.dueDay} onChange={set('dueDay')} />
+                {fields.dueDay && (
+                  <TimeField type="time" label="Time of day" value={fields.dueClock} onChange={set('dueClock')} />
+                )}
+              </span>
+            ),
+          ],
+          [
+            'Repeat',
+            isTask && fields.dueDay && (
+              <Select label="Repeat" value={fields.repeat} options={optionsOf(REPEATS)} onChange={set('repeat')} />
+            ),
+          ],
+          [
+            'Expires',
+            <TimeField key="expiry" type="date" label="Expires" value={fields.expiry} onChange={set('expiry')} />,
+          ],
         ]}
       />
       {error && <Problem>{error}</Problem>}

@@ -7,10 +7,14 @@ import { Time } from '../parts/rows';
 import { act, type Notice } from '../parts/toast';
 import { useQuery } from '../query';
 import type { MemoryRef, Revision } from '../types';
-import { authorOf, capitalised } from '../words';
+import { authorOf, capitalised, fullTime } from '../words';
 import { callOn, restore as restoreMemories } from './changes';
 
 const REVISIONS_AT_ONCE = 10;
+
+function shownValue(field: string, value: string | number | null): string | number {
+  return value && field.endsWith('_at') ? fullTime(String(value)) : (value ?? 'none');
+}
 
 function RevisionEntry(props: { revision: Revision; isOpen: boolean; children?: ComponentChildren }): JSX.Element {
   const { revision } = props;
@@ -27,8 +31,9 @@ function RevisionEntry(props: { revision: Revision; isOpen: boolean; children?: 
       </summary>
       {revision.fields?.map(({ field, from, to }) => (
         <p key={field}>
-          <span class="quiet">{capitalised(field.replace('_', ' '))}</span> {!isFirst && `${from ?? 'none'} → `}
-          {to ?? 'none'}
+          <span class="quiet">{capitalised(field.replace('_', ' '))}</span>{' '}
+          {!isFirst && `${shownValue(field, from)} → `}
+          {shownValue(field, to)}
         </p>
       ))}
       <Diff diff={revision.diff} />

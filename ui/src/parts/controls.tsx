@@ -102,6 +102,25 @@ export function Segments({ label, value, options, disabled, onChange }: ChoicePr
   );
 }
 
+/** Its value is "" until it is complete. */
+export function TimeField(props: {
+  type: 'date' | 'time';
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}): JSX.Element {
+  const { type, label, value, onChange } = props;
+  return (
+    <input
+      type={type}
+      class={value ? '' : 'quiet'}
+      aria-label={label}
+      value={value}
+      onInput={(event) => onChange(event.currentTarget.value)}
+    />
+  );
+}
+
 /** A choice that lives in the URL. The option "" is its default. */
 export function Filter(props: { name: string; label: string; options: Options; disabled?: boolean }): JSX.Element {
   return <Select {...props} value={useParameter(props.name)} onChange={(value) => setQuery({ [props.name]: value })} />;

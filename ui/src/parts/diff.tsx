@@ -6,6 +6,7 @@ const INVISIBLE = /(?!\t)[\p{Cf}\p{Cc}]|[\u{e0100}-\u{e01ef}]/gu;
 /** Shows a unified diff. */
 export function Diff({ diff }: { diff: string }): JSX.Element | null {
   const lines = diff.split(/\r?\n/).filter((line, index) => line && !(index === 0 && line.startsWith('@@')));
+  while (lines[0] === ' ') lines.shift();
   if (lines.length === 0) return null;
   return (
     <div class="diff">

@@ -2,13 +2,13 @@ import type { IconNode } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
 import { memoryHref, type Query, useParameter } from '../route';
 import type { Summary } from '../types';
-import { ago, fullTime } from '../words';
+import { ago, clockOf, fullTime } from '../words';
 import { CategoryIcon, Icon } from './icon';
 
 export function Time({ time, showsClock }: { time: string; showsClock?: boolean }): JSX.Element {
   return (
     <time dateTime={time} title={fullTime(time)}>
-      {showsClock ? new Date(time).toTimeString().slice(0, 5) : ago(time)}
+      {showsClock ? clockOf(new Date(time)) : ago(time)}
     </time>
   );
 }

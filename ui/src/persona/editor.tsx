@@ -76,7 +76,7 @@ export function DocumentEditor(props: { document?: WholeDocument; projectId: str
           ref={nameField}
           class="heading"
           aria-label="Name"
-          placeholder="A skill’s name, or a file’s, such as TEAM.md"
+          placeholder="A skill’s name, or NAME.md"
           required
           value={draft.name}
           onInput={({ currentTarget: { value: name } }) => {

@@ -59,6 +59,7 @@ export function FindingList(props: { loaded: Loaded<Findings | undefined>; kinds
               key={finding.memory.id + finding.other.id}
               first={finding.memory}
               second={finding.other}
+              relation={findings?.duplicates.shown.includes(finding) ? 'Duplicate' : 'Conflict'}
               reason={finding.reason ?? ''}
             />
           ) : (

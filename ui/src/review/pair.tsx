@@ -67,7 +67,14 @@ function Merging({ older, newer, onCancel }: { older: Memory; newer: Memory; onC
   );
 }
 
-export function Pair({ first, second, reason }: { first: Summary; second: Summary; reason: string }): JSX.Element {
+interface PairProps {
+  first: Summary;
+  second: Summary;
+  relation: string;
+  reason: string;
+}
+
+export function Pair({ first, second, relation, reason }: PairProps): JSX.Element {
   const [isMerging, setMerging] = useState(false);
   const loaded = useQuery([first.id, second.id], () => Promise.all([loadMemory(first), loadMemory(second)]));
   const keepBoth = (): Promise<boolean> =>
@@ -78,6 +85,7 @@ export function Pair({ first, second, reason }: { first: Summary; second: Summar
   return (
     <article class="card">
       <header>
+        <span class="tag">{relation}</span>
         <strong>{capitalised(reason)}</strong>
       </header>
       <When loaded={loaded}>

@@ -6,6 +6,7 @@ import { Diff } from '../parts/diff';
 import { Empty, Problem, When } from '../parts/page';
 import { Time } from '../parts/rows';
 import { act } from '../parts/toast';
+import { loadProposals } from '../projects';
 import { useQuery } from '../query';
 import type { Proposal } from '../types';
 import { capitalised } from '../words';
@@ -22,7 +23,7 @@ function Card({ proposal, isFirst }: { proposal: Proposal; isFirst: boolean }): 
         <strong>{proposal.client || 'An agent'}</strong>
         <span class="quiet">asks for</span>
         <code>{proposal.tool}</code>
-        <span class="quiet clipped spacer">in {proposal.scope === 'global' ? 'global memory' : proposal.project}</span>
+        <span class="quiet spacer origin">in {proposal.scope === 'global' ? 'global memory' : proposal.project}</span>
         <Time time={proposal.proposed_at} />
       </header>
       {proposal.changes.map(({ action, title, diff }, index) => (
@@ -51,7 +52,7 @@ function Card({ proposal, isFirst }: { proposal: Proposal; isFirst: boolean }): 
 }
 
 export function Proposals({ place }: { place: string }): JSX.Element {
-  const loaded = useQuery(0, () => call<{ proposals: Proposal[] }>('review_list'));
+  const loaded = useQuery(0, loadProposals);
   const isHere = ({ scope, project_id }: Proposal): boolean =>
     !place || place === (scope === 'global' ? scope : project_id);
   return (

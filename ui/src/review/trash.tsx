@@ -6,11 +6,12 @@ import { LongList } from '../parts/long-list';
 import { Empty } from '../parts/page';
 import { MemoryRow } from '../parts/rows';
 import { act } from '../parts/toast';
-import { within } from '../projects';
+import { usePlaceName, within } from '../projects';
 import { loadMemories } from '../views/list';
 
 export function Trash({ projectId }: { projectId: string | null }): JSX.Element {
   const question = { ...within(projectId), state: 'trashed' };
+  const name = usePlaceName(projectId);
   return (
     <LongList
       question={question}
@@ -22,7 +23,7 @@ export function Trash({ projectId }: { projectId: string | null }): JSX.Element 
         </div>
       )}
       empty={
-        <Empty shape={Trash2} title="The trash is empty" command="lumen erase ID --force">
+        <Empty shape={Trash2} title={`The trash of ${name} is empty`} command="lumen erase ID --force">
           What you or an agent forget stays here, out of recall. To remove a memory for good, run:
         </Empty>
       }

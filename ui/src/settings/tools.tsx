@@ -35,13 +35,15 @@ export function Tools(props: {
             name={GROUPS[name] ?? <code>{name}</code>}
             note={GROUPS[name] ? 'Unless it has a rule of its own' : note.filter(Boolean).join(' · ')}
           >
-            <Segments
-              label={`Permission for ${name}`}
-              value={String(value)}
-              options={optionsOf(reads ? ['allow', 'block'] : ['allow', 'ask', 'block'])}
-              disabled={props.isFixed}
-              onChange={(chosen) => setConfig(props.project, key, chosen)}
-            />
+            <div class="permission">
+              <Segments
+                label={`Permission for ${name}`}
+                value={String(value)}
+                options={optionsOf(reads ? ['allow', 'block'] : ['allow', 'ask', 'block'])}
+                disabled={props.isFixed}
+                onChange={(chosen) => setConfig(props.project, key, chosen)}
+              />
+            </div>
           </Setting>
         );
       })}

@@ -25,7 +25,7 @@ export function Chart({ periods }: { periods: Period[] }): JSX.Element {
   const busy = days.filter(({ writes, recalls }) => writes + recalls > 0);
   return (
     <div class="chart" role="img" aria-label={busy.map(said).join('. ') || 'No activity'}>
-      <span class="most">{busy.length > 0 ? most.toLocaleString('en') : 'No activity yet'}</span>
+      <span class="most">{busy.length > 0 ? countOf(most, 'call') : 'No activity yet'}</span>
       {days.map((day, index) => (
         <div key={day.name} title={said(day)}>
           {day.recalls > 0 && <i class="recalls" style={{ height: `${(100 * day.recalls) / most}%` }} />}

@@ -1,6 +1,6 @@
 import { CircleAlert, Folder, Globe, Plus, Sparkles } from 'lucide';
 import type { JSX } from 'preact';
-import { useContext } from 'preact/hooks';
+import { useContext, useEffect, useState } from 'preact/hooks';
 import { useCell } from '../cell';
 import { isLogClosed, recentCalls } from '../live';
 import { newMemoryHref } from '../memory/panel';
@@ -12,12 +12,17 @@ import { useQuery } from '../query';
 import { Attention } from '../review/attention';
 import { go, listHref } from '../route';
 import type { Change, Summary } from '../types';
-import { hitRate, useUsage } from '../usage';
-import { memoriesOf } from '../words';
+import { hitRate, loadUsage, useUsage } from '../usage';
+import { figure, memoriesOf } from '../words';
 import { CHART_DAYS, Chart } from './chart';
 import { loadChanges } from './timeline';
 
 const SHOWN = 6;
+
+const loadWritten = (): Promise<Change[]> => loadChanges('', 3 * SHOWN);
+
+/** What the view needs for its first frame, beside the overview. */
+export const DASHBOARD_LOADS = [loadWritten, loadUsage];
 
 function Recent({ entries, otherwise }: { entries: [Summary, string][]; otherwise: string }): JSX.Element {
   const distinct = entries.filter(
@@ -46,7 +51,7 @@ function Counts({ counts }: { counts: [string, string | number | undefined][] })
       {counts.map(([name, count]) => (
         <div key={name}>
           <dt>{name}</dt>
-          <dd>{count?.toLocaleString('en') ?? '–'}</dd>
+          <dd>{typeof count === 'number' ? figure(count) : (count ?? '–')}</dd>
         </div>
       ))}
     </dl>
@@ -56,12 +61,15 @@ function Counts({ counts }: { counts: [string, string | number | undefined][] })
 export function Dashboard(): JSX.Element {
   const { projects, status, waiting } = useContext(Overview);
   const usage = useUsage();
-  const written = useQuery(0, () => loadChanges('', 3 * SHOWN));
+  const written = useQuery(0, loadWritten);
   const recalls = useCell(recentCalls)?.filter(({ operation }) => ['recall', 'get_memory'].includes(operation));
   const hasLog = !useCell(isLogClosed);
   const global = status?.global_counts?.current ?? 0;
   const total = projects?.reduce((sum, project) => sum + (project.memories ?? 0), global);
   const recall = usage.value?.tools.find(({ tool }) => tool === 'recall');
+  // The audit is the one slow request, so it does not compete with the first frame.
+  const [isPainted, setPainted] = useState(false);
+  useEffect(() => setPainted(true), []);
   const action = (
     <Button shape={Plus} shortcut="c" onClick={() => go(newMemoryHref(projects ?? []))}>
       New memory
@@ -71,8 +79,8 @@ export function Dashboard(): JSX.Element {
     return (
       <Page title="Dashboard" actions={action}>
         <Empty shape={Sparkles} title="Your agents have saved nothing yet" command="lumen install">
-          Connect them with this command, and what they learn appears here as they work. To look around first, run
-          “lumen ui --demo”.
+          What they learn appears here as they work; <span class="unbroken">“lumen ui --demo”</span> shows how that
+          looks. To connect them, run:
         </Empty>
       </Page>
     );
@@ -120,9 +128,7 @@ export function Dashboard(): JSX.Element {
               />
             )}
           </Section>
-          <Section title="Needs attention">
-            <Attention />
-          </Section>
+          <Section title="Needs attention">{isPainted && <Attention />}</Section>
           <Section title="Projects">
             <div class="rows">
               {projects

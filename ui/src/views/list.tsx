@@ -2,6 +2,7 @@ import { Plus, SearchX, StickyNote } from 'lucide';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Arguments, call } from '../api';
+import { dueOf, isOverdue, shortDue } from '../memory/schedule';
 import { Button, Filter, optionsOf, SearchField, TagFilter } from '../parts/controls';
 import { LongList, type Slice } from '../parts/long-list';
 import { Empty, Page } from '../parts/page';
@@ -41,6 +42,11 @@ export async function loadMemories(question: Arguments, offset: number, limit: n
     limit,
   });
   return { items: page.memories, total: page.total };
+}
+
+function DueTag({ task }: { task: Summary }): JSX.Element | null {
+  const due = dueOf(task);
+  return due ? <span class={isOverdue(due) ? 'tag warning' : 'tag due'}>{shortDue(due)}</span> : null;
 }
 
 function Filters({ isSearching }: { isSearching: boolean }): JSX.Element {
@@ -103,6 +109,7 @@ export function List({ projectId }: { projectId: string | null }): JSX.Element {
       </label>
       <MemoryRow memory={memory}>
         {memory.weak && <span class="tag">weak match</span>}
+        {!given('state') && <DueTag task={memory} />}
         <span class="tags">
           {memory.tags.slice(0, 3).map((tag) => (
             <span key={tag} class="tag clipped">

@@ -9,7 +9,7 @@ import { MemoryRow } from '../parts/rows';
 import { usePlaceName } from '../projects';
 import { useParameter } from '../route';
 import type { Call } from '../types';
-import { authorOf } from '../words';
+import { authorOf, clockOf } from '../words';
 
 const SHOWN_MEMORIES = 3;
 const OUTCOMES: Record<string, string> = { error: 'failed', proposed: 'waits for review' };
@@ -29,7 +29,7 @@ function Entry({ call }: { call: Call }): JSX.Element {
           {call.operation === 'recall' && call.outcome === 'ok' && call.ids.length === 0 && ' · nothing fitted'}
           {shown.length > 0 && more > 0 && ` · ${call.ids.length} memories`}
         </span>
-        <time dateTime={call.at}>{new Date(call.at).toLocaleTimeString('en', { hour12: false })}</time>
+        <time dateTime={call.at}>{clockOf(new Date(call.at), 'seconds')}</time>
       </header>
       {shown.map((memory) => (
         <MemoryRow key={memory.id} memory={memory} />

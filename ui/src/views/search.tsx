@@ -13,6 +13,11 @@ export function CategoryFilter(): JSX.Element {
   return <Filter name="category" label="Category" options={[['', 'Any category'], ...optionsOf(CATEGORIES)]} />;
 }
 
+/** A passage is one line, in which fences and bold marks are only noise. */
+function withoutMarkup(passage: string): string {
+  return passage.replace(/(?<=^|\s)```\w*/g, '').replace(/(?<=^|\s)\*\*(\w[^*]*)\*\*(?![\w/])/g, '$1');
+}
+
 function Hits({ hits, query }: { hits: Summary[]; query: string }): JSX.Element {
   if (hits.length === 0) {
     return (
@@ -26,7 +31,7 @@ function Hits({ hits, query }: { hits: Summary[]; query: string }): JSX.Element 
       key={hit.id + hit.project_id}
       memory={hit}
       title={<Marked text={hit.title} query={query} />}
-      below={hit.passage !== hit.title && <Marked text={hit.passage ?? ''} query={query} />}
+      below={hit.passage !== hit.title && <Marked text={withoutMarkup(hit.passage ?? '')} query={query} />}
     >
       <Place memory={hit} />
     </MemoryRow>

@@ -7,16 +7,15 @@ import { Icon } from '../parts/icon';
 import { isMenuOpen } from '../parts/page';
 import { Overview, useReachesGlobal } from '../projects';
 import { listHref, useRoute } from '../route';
+import { figure } from '../words';
 import { PLACES } from './places';
-
-const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 function Item(props: { path: string; name: string; shape: IconNode; count?: number; hint?: string }): JSX.Element {
   return (
     <a href={props.path} title={props.hint} aria-current={useRoute().pathname === props.path ? 'page' : undefined}>
       <Icon shape={props.shape} />
       <span class="clipped">{props.name}</span>
-      {props.count ? <span class="count">{compact.format(props.count)}</span> : null}
+      {props.count ? <span class="count">{figure(props.count)}</span> : null}
     </a>
   );
 }

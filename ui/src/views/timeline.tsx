@@ -2,7 +2,7 @@ import { History } from 'lucide';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call } from '../api';
-import { Button, ProjectFilter, SearchField } from '../parts/controls';
+import { Button, ProjectFilter, SearchField, TimeField } from '../parts/controls';
 import { LongList } from '../parts/long-list';
 import { Empty, Page, Scroller, When } from '../parts/page';
 import { MemoryRow, Place } from '../parts/rows';
@@ -10,7 +10,7 @@ import { inPlace, useChosenProject, usePlaceName, within } from '../projects';
 import { useQuery } from '../query';
 import { hrefWith, setQuery, useParameter } from '../route';
 import type { Change } from '../types';
-import { authorOf, dayName, endOfDay, localDay, memoriesOf } from '../words';
+import { authorOf, dayName, endOfDay, figure, localDay, memoriesOf } from '../words';
 import { loadMemories } from './list';
 
 const CHANGES_AT_ONCE = 100;
@@ -32,7 +32,7 @@ function Day({ day, changes }: { day: string; changes: Change[] }): JSX.Element 
       </header>
       {changes.map((change) => (
         <MemoryRow key={change.change + change.memory.id} memory={change.memory} time={change.at} showsClock>
-          {change.memories > 1 && <span class="tag">and {(change.memories - 1).toLocaleString('en')} more</span>}
+          {change.memories > 1 && <span class="tag">and {figure(change.memories - 1)} more</span>}
           <span class="quiet clipped action">
             {change.action}
             <span class="optional"> by {authorOf(change)}</span>
@@ -104,15 +104,8 @@ export function Timeline(): JSX.Element {
   const actions = (
     <>
       <ProjectFilter unchosen={day ? undefined : 'All projects'} />
-      <label class="buttons quiet">
-        <span class="optional">As of</span>
-        <input
-          type="date"
-          aria-label="As of"
-          value={day}
-          onChange={(event) => setQuery({ as_of: event.currentTarget.value, q: null })}
-        />
-      </label>
+      <span class="quiet optional">As of</span>
+      <TimeField type="date" label="As of" value={day} onChange={(chosen) => setQuery({ as_of: chosen, q: null })} />
       {day && <Button onClick={() => setQuery({ as_of: null, q: null })}>Now</Button>}
     </>
   );
