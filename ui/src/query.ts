@@ -17,6 +17,7 @@ export function useStoreVersion(): number {
 
 const LONGEST_PRELOAD_MS = 250;
 const preloaded = new Map<unknown, Promise<unknown>>();
+otherChanges.listen(() => preloaded.clear());
 
 /**
  * Starts `loads`, and has the queries that `mount` makes of them take their answers. It waits for those, though not for
