@@ -82,6 +82,18 @@ need() {
   fi
 }
 
+create_small_environment() {
+  "$conda" create --quiet --yes --prefix "$PWD/env" --channel conda-forge "$@"
+}
+
+# need_from_conda NAME PACKAGE...: for tools that are kept apart from environment.yml, so as not to disturb its paths.
+need_from_conda() {
+  local folder=$cache/$1
+  shift
+  once "$folder" create_small_environment "$@"
+  PATH=$PATH:$folder/env/bin
+}
+
 prepare_build_tools() {
   if [ -n "$conda" ]; then
     local tools
@@ -130,6 +142,8 @@ prepare_check_tools() {
     need shellcheck shellcheck shellcheck
     need pip3 python3-full python
     packages+=('clang-format==22.*' 'clang-tidy==22.*')
+  else
+    need_from_conda actionlint-1.7 actionlint=1.7
   fi
   linters=$cache/linters-$(echo "${packages[*]} $biome_version $(command -v python3)" | fingerprint)
   once "$linters" create_linters "${packages[@]}"
@@ -154,7 +168,7 @@ install_node_modules() {
 # of its many dependencies.
 install_hermes() {
   if [ -n "$conda" ]; then
-    "$conda" create --quiet --yes --prefix "$PWD/env" --channel conda-forge python=3.13 pip
+    create_small_environment python=3.13 pip
   else
     need python3.13 python3.13-venv python@3.13
     python3.13 -m venv env
