@@ -14,12 +14,12 @@ std::string random_id(std::string_view prefix) {
   return id;
 }
 
-// 64-bit FNV-1a.
 bool is_memory_id(std::string_view text) {
   return text.size() == 14 && text.starts_with("m_") &&
          text.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz", 2) == std::string_view::npos;
 }
 
+// 64-bit FNV-1a.
 uint64_t stable_hash(std::string_view text) {
   uint64_t hash = 0xcbf29ce484222325;
   for (const char byte : text) {

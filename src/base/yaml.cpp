@@ -3,7 +3,11 @@
 #include "base/format.hpp"
 
 #include <nlohmann/json.hpp>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
+
+#include <sstream>
+#include <utility>
 
 namespace lumen {
 namespace {
@@ -38,16 +42,35 @@ Json to_json(const YAML::Node& node, Scalars scalars, int depth, size_t& budget)
   return container;
 }
 
+// yaml-cpp takes a stray comma for an endless run of empty documents, so its LoadAll would never return.
+struct SingleDocument : YAML::EventHandler {
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(has_begun, true)) {
+      fail(ErrorCode::invalid, "line {}: a second YAML document begins", mark.line + 1);
+    }
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  bool has_begun = false;
+};
+
 } // namespace
 
 Json read_yaml(std::string_view text, Scalars scalars) {
   try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(text));
-    if (documents.size() > 1) {
-      fail(ErrorCode::invalid, "line {}: a second YAML document begins", documents[1].Mark().line + 1);
+    std::istringstream stream{std::string(text)};
+    YAML::Parser parser(stream);
+    for (SingleDocument single; parser.HandleNextDocument(single);) {
     }
     size_t budget = text.size() + 100'000;
-    return documents.empty() ? Json() : to_json(documents[0], scalars, 0, budget);
+    return to_json(YAML::Load(std::string(text)), scalars, 0, budget);
   } catch (const YAML::Exception& error) {
     fail(ErrorCode::invalid, "invalid YAML at line {}: {}", error.mark.line + 1, error.msg);
   }

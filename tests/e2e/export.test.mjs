@@ -109,6 +109,13 @@ test('a team keeps Markdown in git: edits and supersession travel, and a stale f
   assert.match(ann.run(['import', folder]).stderr, /skipped .*\.md: .*(merge conflict|same id)/);
 });
 
+test('a note that supersedes a memory with the same text takes its place', (t) => {
+  const world = new World(t, WORDS_ONLY);
+  const { id } = world.json(['remember', 'Use Redis', '--title', 'Queue']).memory;
+  world.ok(['import', world.write('Queue.md', `---\nsupersedes: ${id}\n---\nUse Redis`)]);
+  assert.deepEqual(hitsOf(world.ok(['list'])), [world.memory(id).superseded_by]);
+});
+
 test('an export is not trusted: its history is redacted, and what breaks a rule is skipped', (t) => {
   const world = new World(t, WORDS_ONLY);
   const secret = `ghp_${'a1B2c3'.repeat(6)}`;

@@ -31,9 +31,17 @@ test('every field is imported, and importing again adds nothing however the file
   world.ok(['forget', memories[0].id], { cwd: memories[0].scope === 'global' ? world.home : world.project });
   const windows = `\uFEFF${LINES.join(' \r\n\r\n')}\r\n`;
   const wide = Buffer.from(windows, 'utf16le');
-  for (const bytes of [windows, wide, Buffer.from(wide).swap16(), JSON.stringify(RECORDS, null, 2)]) {
+  for (const bytes of [windows, LINES.join('\r'), wide, Buffer.from(wide).swap16(), JSON.stringify(RECORDS, null, 2)]) {
     assert.deepEqual(counts(bytes), [0, 5, 0]);
   }
+});
+
+test('a date with the name of its month is kept, and so is a text that JavaScript cut inside an emoji', (t) => {
+  const world = new World(t, WORDS_ONLY);
+  const input = JSON.stringify({ content: 'Shipped 📦'.slice(0, -1), created_at: 'March 5, 2026 9:30 pm' });
+  world.ok(['import', '-'], { input });
+  const [{ content, created_at }] = world.json(['list']).memories;
+  assert.deepEqual([content, created_at], ['Shipped \uFFFD', '2026-03-05T21:30:00.000Z']);
 });
 
 test('a bad line is skipped with its number and cause, the rest is imported, and the status is 1', (t) => {
@@ -61,7 +69,6 @@ test('a file of another kind gets one message that names the cause', (t) => {
   for (const [file, cause] of [
     [world.write('one.json', JSON.stringify(RECORDS[0], null, 2)), /one JSON document.*jq -c '\.'/],
     [world.write('wide.jsonl', Buffer.from(LINES[0], 'utf16le')), /UTF-16 without a byte order mark/],
-    [world.write('mac.jsonl', LINES.join('\r')), /end in CR alone/],
     [world.project, /is a folder/],
     ['missing.jsonl', /missing\.jsonl: No such file/],
   ]) {

@@ -1,4 +1,4 @@
-#include "base/text.hpp"
+#include "base/surrogates.hpp"
 #include "install/editors/formats.hpp"
 #include "install/editors/tokens.hpp"
 
@@ -9,22 +9,6 @@
 namespace lumen {
 namespace {
 
-// JavaScript writes half a surrogate pair when it cuts a string inside an emoji, and reads it back. Our parser does
-// not.
-void mask_lone_surrogates(std::span<char> literal) {
-  const std::string_view text(literal.data(), literal.size());
-  const auto is_half = [&](size_t at, std::string_view digits) {
-    return at + 6 <= text.size() && to_lower_ascii(text.substr(at, 3)) == "\\ud" && digits.contains(text[at + 3]);
-  };
-  for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
-    if (is_half(at, "89abAB") && is_half(at + 6, "cdefCDEF")) {
-      at += 6;
-    } else if (is_half(at, "89abcdefABCDEF")) {
-      std::ranges::copy(std::string_view("\\ufffd"), &literal[at]);
-    }
-  }
-}
-
 // Strict JSON with everything at the same line and column, so that the parser's messages hold for the original.
 std::string to_strict(std::string_view text) {
   std::string strict(text);
@@ -34,8 +18,6 @@ std::string to_strict(std::string_view text) {
     const std::span<char> bytes = std::span(strict).subspan(at, token.end - at);
     if (token.kind == TokenKind::comment) {
       std::ranges::replace_if(bytes, [](char byte) { return byte != '\n'; }, ' ');
-    } else if (token.kind == TokenKind::string) {
-      mask_lone_surrogates(bytes);
     } else if (text[at] == ',' && previous != '[' && previous != '{') {
       const std::string_view next = text.substr(skip_blank(text, token.end, Syntax::json), 1);
       bytes[0] = next == "}" || next == "]" ? ' ' : ',';
@@ -43,6 +25,7 @@ std::string to_strict(std::string_view text) {
     previous = token.kind == TokenKind::string || token.kind == TokenKind::symbol ? text[at] : previous;
     at = token.end;
   }
+  mend_surrogates(strict);
   return strict;
 }
 

@@ -1,6 +1,7 @@
 #include "transfer/conversations/records.hpp"
 
 #include "base/format.hpp"
+#include "base/surrogates.hpp"
 #include "base/text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -48,23 +49,6 @@ private:
   ZSTD_inBuffer m_in{};
   bool m_is_between_frames = true;
 };
-
-// JavaScript writes half of a surrogate pair where it has cut a text inside an emoji, and the parser refuses that.
-void mend_surrogates(std::string& json) {
-  const auto is_half = [&](size_t at, std::string_view second_digits) {
-    return at + 6 <= json.size() && json[at] == '\\' && json[at + 1] == 'u' && (json[at + 2] | 0x20) == 'd' &&
-           second_digits.contains(json[at + 3]);
-  };
-  constexpr std::string_view high = "89abAB";
-  constexpr std::string_view low = "cdefCDEF";
-  for (size_t at = 0; (at = json.find('\\', at)) != std::string::npos; at += 2) {
-    if (is_half(at, high) && is_half(at + 6, low)) {
-      at += 6;
-    } else if (is_half(at, high) || is_half(at, low)) {
-      json.replace(at + 2, 4, "fffd");
-    }
-  }
-}
 
 } // namespace
 

@@ -33,6 +33,11 @@ std::string claude_slug(std::string_view path) {
   return slug;
 }
 
+// "-home-me-shop" or "C--Users-me-shop"
+bool is_slug_of_path(std::string_view name) {
+  return name.starts_with('-') || name.find("--") == 1;
+}
+
 // A slug cannot be turned back, so the folders are searched for the one that gives it.
 std::optional<Path> folder_with_slug(const Path& from, const std::string& slug) {
   std::error_code unreadable;
@@ -83,9 +88,9 @@ std::vector<Path> claude_folders(const Path& folder) {
            (path_exists(one / k_claude_index) || projects.filename() == "projects");
   };
   std::vector<Path> found{folder};
-  // A repository can have a folder `memory` too, but is not called "-home-me-shop" or "C--Users-me-shop".
+  // A repository can have a folder `memory` too, but has no slug for a name.
   const auto add_below = [&](const Path& project) {
-    if (const std::string name = to_utf8(project.filename()); name.starts_with('-') || name.find("--") == 1) {
+    if (is_slug_of_path(to_utf8(project.filename()))) {
       found.push_back(project / "memory");
     }
   };
@@ -142,8 +147,7 @@ std::optional<Source> claude_memory(const Path& folder, const SourceOptions& opt
       continue;
     }
     folders.emplace_back(memory, std::nullopt);
-    if (const std::string slug = to_utf8(memory.parent_path().filename());
-        slug.starts_with('-') || slug.find("--") == 1) {
+    if (const std::string slug = to_utf8(memory.parent_path().filename()); is_slug_of_path(slug)) {
       folders.back().second = source.projects.size();
       source.projects.push_back(claude_project(slug, options));
     }

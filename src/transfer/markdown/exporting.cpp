@@ -7,6 +7,7 @@
 #include "memory/documents/names.hpp"
 #include "project/anchors/citation.hpp"
 #include "transfer/markdown/exported.hpp"
+#include "transfer/markdown/pages.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -82,9 +83,7 @@ std::string page_of(const Record& record, const Stems& stems) {
   }
   line("created", format_time(memory.created_at));
   line("updated", format_time(memory.updated_at));
-  std::string content = replace_all(replace_all(memory.content, "\r\n", "\n"), "\r", "\n");
-  content.erase(0, content.rfind('\n', content.find_first_not_of(" \t\n")) + 1);
-  return formatted("{}---\n\n{}\n", page, content.substr(0, content.find_last_not_of(" \t\n") + 1));
+  return formatted("{}---\n\n{}\n", page, without_blank_lines(with_plain_lines(memory.content)));
 }
 
 // One store's folder.

@@ -16,17 +16,26 @@ std::string text_of_page(const Path& file) {
   return std::move(*text);
 }
 
-std::string with_plain_lines(std::string_view text) {
+std::string checked_text(std::string_view text) {
   if (text.contains('\0')) {
     fail(ErrorCode::invalid, "the file is not text, or is UTF-16 without a byte order mark; save it as UTF-8");
   }
   if (!is_valid_utf8(text)) {
     fail(ErrorCode::invalid, "the file is in neither UTF-8 nor UTF-16; save it as UTF-8");
   }
+  return with_plain_lines(text);
+}
+
+size_t run_of(std::string_view text, char byte) {
+  return std::min(text.find_first_not_of(byte), text.size());
+}
+
+} // namespace
+
+std::string with_plain_lines(std::string_view text) {
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
-// The first line keeps its indent, which makes it code.
 std::string_view without_blank_lines(std::string_view text) {
   const size_t first = text.find_first_not_of(" \t\n");
   if (first == std::string_view::npos) {
@@ -36,17 +45,11 @@ std::string_view without_blank_lines(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\n") + 1);
 }
 
-size_t run_of(std::string_view text, char byte) {
-  return std::min(text.find_first_not_of(byte), text.size());
-}
-
-} // namespace
-
 MarkdownPage::MarkdownPage(const Path& file, std::string name, std::string identity)
     : MarkdownPage(text_of_page(file), file, std::move(name), std::move(identity)) {}
 
 MarkdownPage::MarkdownPage(std::string_view text, Path file, std::string name, std::string identity)
-    : m_file(std::move(file)), m_name(std::move(name)), m_identity(std::move(identity)), m_text(with_plain_lines(text)),
+    : m_file(std::move(file)), m_name(std::move(name)), m_identity(std::move(identity)), m_text(checked_text(text)),
       m_fields(m_text) {}
 
 std::string_view MarkdownPage::body() const {

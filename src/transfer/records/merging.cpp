@@ -116,6 +116,8 @@ Merge merge_under_new_id(Store& store, const Incoming& incoming, std::string_vie
   if (auto holder = holder_of_key(store, memory)) {
     twins.push_back(std::move(*holder));
   }
+  // One that it supersedes gives way to it. Each would otherwise be retired in favour of the other.
+  std::erase_if(twins, [&](const Memory& twin) { return std::ranges::contains(incoming.supersedes, twin.id); });
   bool was_retired_here = false;
   for (Memory& twin : twins) {
     const std::string import = importing_change(store, twin.row, twin.revision);

@@ -5,7 +5,27 @@
 #include "base/text.hpp"
 #include "project/workspace.hpp"
 
+#include <utility>
+
 namespace lumen {
+namespace {
+
+ByteSource plain_text(ByteSource bytes) {
+  return [source = decoded(std::move(bytes)), previous = '\0'](std::span<char> buffer) mutable {
+    size_t kept = 0;
+    for (size_t size = 1; kept == 0 && size > 0;) {
+      size = source(buffer);
+      for (const char byte : buffer.first(size)) {
+        if (std::exchange(previous, byte) != '\r' || byte != '\n') {
+          buffer[kept++] = byte == '\r' ? '\n' : byte;
+        }
+      }
+    }
+    return kept;
+  };
+}
+
+} // namespace
 
 Input::Input(std::string_view name, const SourceOptions& options)
     : m_path(name == "-" ? Path() : options.environment.resolve(name)),
@@ -35,9 +55,13 @@ ByteSource Input::bytes(bool holds) const {
   };
 }
 
+ByteSource Input::look() const {
+  return plain_text(bytes(true));
+}
+
 ByteSource Input::read() const {
-  return decoded([source = bytes(false), total = m_pipe ? 0 : fs::file_size(m_path), done = size_t{0},
-                  &progress = m_options->progress](std::span<char> buffer) mutable {
+  return plain_text([source = bytes(false), total = m_pipe ? 0 : fs::file_size(m_path), done = size_t{0},
+                     &progress = m_options->progress](std::span<char> buffer) mutable {
     progress("Importing", done, total);
     const size_t size = source(buffer);
     done += size;

@@ -17,9 +17,9 @@ public:
   const std::string& name() const { return m_name; }
   const SourceOptions& options() const { return *m_options; }
 
-  // Both give the decoded text from its start. Of a pipe, what `look` reads is held in memory; `read` comes last, and
-  // shows its progress.
-  ByteSource look() const { return decoded(bytes(true)); }
+  // Both give the decoded text from its start, with LF line ends. Of a pipe, what `look` reads is held in memory;
+  // `read` comes last, and shows its progress.
+  ByteSource look() const;
   ByteSource read() const;
 
 private:

@@ -135,9 +135,6 @@ Source file_source(const Input& input) {
   if (opens_list(text) || (line.starts_with('{') && opens_document(line))) {
     return document_source(input);
   }
-  if (line.contains("}\r{")) {
-    fail(ErrorCode::invalid, "the file's lines end in CR alone; save it with LF or CRLF line endings");
-  }
   if (!line.starts_with('{') && is_markdown(input.path(), text)) {
     return markdown_file(input);
   }

@@ -2,7 +2,9 @@
 
 #include "base/format.hpp"
 #include "base/json_stream.hpp"
+#include "base/surrogates.hpp"
 #include "base/text.hpp"
+#include "transfer/sources/dates.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -17,10 +19,11 @@ bool is_same_name(std::string_view a, std::string_view b) {
   return std::ranges::equal(a | letters, b | letters, [](char x, char y) { return (x | 0x20) == (y | 0x20); });
 }
 
-Json parsed_row(std::string_view text, bool is_cut, size_t limit, std::string_view what) {
+Json parsed_row(std::string text, bool is_cut, size_t limit, std::string_view what) {
   if (is_cut) {
     fail(ErrorCode::invalid, "the {} is over the limit of {} MiB", what, limit >> 20U);
   }
+  mend_surrogates(text);
   try {
     Json row = parse_json(text);
     if (!row.is_object()) {
@@ -34,7 +37,7 @@ Json parsed_row(std::string_view text, bool is_cut, size_t limit, std::string_vi
 }
 
 std::optional<Json> row_if_sound(std::string_view text) try {
-  return parsed_row(text, false, 0, "");
+  return parsed_row(std::string(text), false, 0, "");
 } catch (const Error&) {
   return std::nullopt;
 }
@@ -94,7 +97,7 @@ std::vector<std::string> list_of(const Json& row, std::string_view name) {
 std::optional<Time> time_of(const Json& row, std::string_view name, Remarks& remarks, DayEdge edge) {
   const Json& value = field_of(row, name);
   const std::string text = value.is_string() ? value.get<std::string>() : value.is_null() ? "" : dump_json(value);
-  const auto time = parse_time(text, edge);
+  const auto time = parse_time(with_month_as_number(text), edge);
   if (!time && !trim(text).empty()) {
     remarks.warn(formatted("{} {} was left out, as it is no date such as 2027-03-31", name, quote(text)));
   }
@@ -170,7 +173,7 @@ void look_at_lines(const Input& input, const std::function<void(const Json&)>& v
 void read_lines(const Input& input, const Intake& intake, const RowReader& make) {
   for_each_line(input.read(), [&](std::string_view text, bool is_cut, size_t number) {
     intake.read(formatted("line {}", number),
-                [&] { return make(parsed_row(text, is_cut, k_max_message_bytes, "line")); });
+                [&] { return make(parsed_row(std::string(text), is_cut, k_max_message_bytes, "line")); });
   });
 }
 
@@ -182,32 +185,6 @@ void read_table(ForeignDatabase& database, std::string_view table, const std::st
     progress("Importing", done, total);
     intake.read(formatted("{}row {}", place, ++done), [&] { return make(row); });
   });
-}
-
-void Succession::has(const std::string& id, std::string_view store) {
-  m_stores.emplace(id, std::hash<std::string_view>()(store));
-}
-
-void Succession::link(const std::string& old, const std::string& successor) {
-  if (old != successor && m_successors.emplace(old, successor).second) {
-    m_predecessors[successor].push_back(old);
-  }
-}
-
-bool Succession::are_together(const std::string& a, const std::string& b) const {
-  return m_stores.contains(a) && m_stores.contains(b) && m_stores.at(a) == m_stores.at(b);
-}
-
-void Succession::apply(Record& record) const {
-  Memory& memory = record.memory;
-  if (const auto successor = m_successors.find(memory.id); successor != m_successors.end()) {
-    memory.state = State::superseded;
-    memory.superseded_by = are_together(memory.id, successor->second) ? successor->second : "";
-  }
-  if (const auto olds = m_predecessors.find(memory.id); olds != m_predecessors.end()) {
-    std::ranges::copy_if(olds->second, std::back_inserter(record.supersedes),
-                         [&](const std::string& old) { return are_together(old, memory.id); });
-  }
 }
 
 size_t project_named(std::vector<SourceProject>& projects, const std::string& name) {

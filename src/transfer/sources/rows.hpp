@@ -3,8 +3,7 @@
 #include "base/time.hpp"
 #include "store/transfer/foreign_database.hpp"
 #include "transfer/sources/input.hpp"
-
-#include <unordered_map>
+#include "transfer/sources/succession.hpp"
 
 // What the readers share. A row is a JSON object, whether it comes from a list, a line or a table.
 namespace lumen {
@@ -42,23 +41,6 @@ void look_at_lines(const Input& input, const std::function<void(const Json& row)
 void read_lines(const Input& input, const Intake& intake, const RowReader& make);
 void read_table(ForeignDatabase& database, std::string_view table, const std::string& place, const Progress& progress,
                 const Intake& intake, const RowReader& make);
-
-// Who supersedes whom in a source, by Lumen's ids. It is gathered before any record is made.
-class Succession {
-public:
-  void has(const std::string& id, std::string_view store = "");
-  void link(const std::string& old, const std::string& successor);
-
-  // A record whose successor is missing, or in another store, is retired without a link.
-  void apply(Record& record) const;
-
-private:
-  bool are_together(const std::string& a, const std::string& b) const;
-
-  std::unordered_map<std::string, size_t> m_stores;
-  std::unordered_map<std::string, std::string> m_successors;
-  std::unordered_map<std::string, std::vector<std::string>> m_predecessors;
-};
 
 // The index of the project of that name, which is added if need be.
 size_t project_named(std::vector<SourceProject>& projects, const std::string& name);
