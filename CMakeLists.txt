@@ -34,6 +34,10 @@ add_subdirectory(src/mcp)
 add_subdirectory(src/http)
 add_subdirectory(src/cli)
 
+if(LUMEN_TESTS)
+  add_subdirectory(tests/fuzz)
+endif()
+
 add_executable(lumen src/main.cpp)
 target_link_libraries(lumen PRIVATE lumen_cli)
 set_target_properties(lumen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${LUMEN_OUTPUT_DIR}")
