@@ -88,6 +88,7 @@ TEST_CASE("a value that its surroundings give away goes, and they stay") {
       {"The password for the staging database is ¤", "Xk29fjq8Lm", "password"},
       {"The API key for Stripe is ¤", generated, "api-key"},
       {"mysql -u root -p¤ shop", "S3cr3tPass9", "password"},
+      {"mysql -u root -p¤ shop", "S3cr3tPassword=hunter2", "password"},
       {"docker login -u me -p ¤", "Xk29fjq8Lm", "password"},
       {"curl -u shop:¤ example.com", "hunter2", "password"},
       {"Authorization: Bearer ¤", generated, "token"},
@@ -102,6 +103,7 @@ TEST_CASE("a value that its surroundings give away goes, and they stay") {
       {R"("¤")", key_line("BEGIN") + "\\n" + filler(64) + "\\n" + key_line("END"), "private-key"},
       {"cut off: ¤", key_line("BEGIN") + "\n" + filler(64), "private-key"},
       {"a ¤ b", "<private>x <PRIVATE>y</private> z</Private>", "private-text"},
+      {"a ¤ b", "<private> tags <private>x</private> y</private>", "private-text"},
       {"a ¤", "<private>never closed", "private-text"},
   };
   for (const auto& [frame, value, kind] : cases) {
@@ -138,6 +140,7 @@ TEST_CASE("personal data goes only when asked") {
     CHECK(redacted(text) == text);
     CHECK(redacted(text, {.personal = true}) == formatted("Ask [REDACTED:{}].", kind));
   }
+  CHECK(redacted("Call +90 555 000 00 00 10am", {.personal = true}) == "Call [REDACTED:phone] 10am");
   const std::string others = formatted("logo@2x.png 127.0.0.1 1.2.3.4.5 std::add::bad 7{}", national_id("100000001"));
   CHECK(redacted(others, {.personal = true}) == others);
 }

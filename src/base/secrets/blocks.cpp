@@ -56,27 +56,29 @@ size_t key_end(std::string_view text, size_t at) {
 } // namespace
 
 void find_private_text(std::string_view text, Matches& matches) {
-  std::optional<size_t> mention;
+  std::vector<size_t> mentions;
   size_t depth = 0;
   for (size_t at = 0; (at = text.find('<', at)) != k_none; ++at) {
     if (has_at(text, at, k_open_tag)) {
       if (depth == 0 && is_mention(text, at)) {
-        mention = at;
+        mentions.push_back(at);
       } else if (depth++ == 0) {
         matches.push_back({at, text.size(), Secret::private_text});
-        mention.reset();
       }
     } else if (has_at(text, at, k_close_tag)) {
       const size_t end = at + k_close_tag.size();
-      const bool closes_last = depth == 1;
-      depth -= depth > 0 ? 1 : 0;
-      if (closes_last) {
-        matches.back().end = end;
-      } else if (mention && byte_at(text, at - 1) != '`') {
+      if (depth > 0) {
+        matches.back().end = --depth == 0 ? end : text.size();
+      } else if (mentions.empty() || byte_at(text, at - 1) == '`') {
+        mentions.clear();
+      } else {
         // It is closed, so it was a tag after all.
-        matches.push_back({*mention, end, Secret::private_text});
+        while (!matches.empty() && matches.back().begin > mentions.back()) {
+          matches.pop_back();
+        }
+        matches.push_back({mentions.back(), end, Secret::private_text});
+        mentions.pop_back();
       }
-      mention.reset();
     }
   }
 }

@@ -70,17 +70,18 @@ std::optional<size_t> international_phone_end(std::string_view text, size_t at) 
   if (text[at] != '+' || !k_digits.has(byte_at(text, at + 1)) || text[at + 1] == '0') {
     return std::nullopt;
   }
-  size_t digits = 0;
-  size_t end = at;
-  for (size_t next = at + 1; k_digits.has(byte_at(text, next)); next = separators.skip(text, end, 2)) {
-    const size_t group_end = k_digits.skip(text, next, 16);
-    if (digits + (group_end - next) > 15) {
+  // The last groups may be the start of what follows the number, such as "10am" or an address.
+  std::optional<size_t> found;
+  for (size_t next = at + 1, digits = 0, end = 0; k_digits.has(byte_at(text, next));
+       next = separators.skip(text, end, 2)) {
+    end = k_digits.skip(text, next, 16);
+    digits += end - next;
+    if (digits > 15) {
       break;
     }
-    digits += group_end - next;
-    end = group_end;
+    found = digits >= 9 && ends_freely(text, end) ? end : found;
   }
-  return digits >= 9 ? std::optional(end) : std::nullopt;
+  return found;
 }
 
 // Without a country code, only the usual groupings tell a phone number from any other. "d" is a digit.

@@ -18,7 +18,7 @@ struct Match {
   Secret kind;
 };
 
-// In order, and apart.
+// In order. One may begin before the last has ended.
 using Matches = std::vector<Match>;
 
 // A set of bytes that takes one load to ask.

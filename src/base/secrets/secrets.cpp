@@ -7,15 +7,21 @@ namespace {
 
 using Scanner = void (*)(std::string_view, secrets::Matches&);
 
-void replace_matches(std::string& text, Scanner scanner, const SecretObserver& observer) {
+// Returns whether there were any.
+bool replace_matches(std::string& text, Scanner scanner, const SecretObserver& observer) {
   secrets::Matches matches;
   scanner(text, matches);
   if (matches.empty()) {
-    return;
+    return false;
   }
   std::string redacted;
   size_t copied = 0;
   for (const auto& [begin, end, kind] : matches) {
+    if (begin < copied) {
+      // Two rules have claimed the same bytes.
+      copied = std::max(copied, end);
+      continue;
+    }
     if (observer) {
       observer(kind, std::string_view(text).substr(begin, end - begin));
     }
@@ -23,20 +29,29 @@ void replace_matches(std::string& text, Scanner scanner, const SecretObserver& o
     copied = end;
   }
   text = std::move(redacted.append(text, copied));
+  return true;
+}
+
+// The widest spans go first, so that no narrower match takes away one of their ends.
+bool redact_once(std::string& text, RedactionRules rules, const SecretObserver& observer) {
+  bool has_changed = replace_matches(text, secrets::find_private_text, observer);
+  if (rules.credentials) {
+    has_changed |= replace_matches(text, secrets::find_private_keys, observer);
+    has_changed |= replace_matches(text, secrets::find_credentials, observer);
+  }
+  if (rules.personal) {
+    has_changed |= replace_matches(text, secrets::find_emails, observer);
+    has_changed |= replace_matches(text, secrets::find_personal_numbers, observer);
+  }
+  return has_changed;
 }
 
 } // namespace
 
-// The widest spans go first, so that no narrower match takes away one of their ends.
+// A marker changes what surrounds the next value, and may bring it to light. The limit keeps the time linear.
 void redact_text(std::string& text, RedactionRules rules, const SecretObserver& observer) {
-  replace_matches(text, secrets::find_private_text, observer);
-  if (rules.credentials) {
-    replace_matches(text, secrets::find_private_keys, observer);
-    replace_matches(text, secrets::find_credentials, observer);
-  }
-  if (rules.personal) {
-    replace_matches(text, secrets::find_emails, observer);
-    replace_matches(text, secrets::find_personal_numbers, observer);
+  constexpr int most_passes = 8;
+  for (int pass = 0; pass < most_passes && redact_once(text, rules, observer); ++pass) {
   }
 }
 
