@@ -64,6 +64,10 @@ public:
         break;
       }
     }
+    if (entries.empty() && edit.value == nullptr) {
+      // The table stands on the line of the "---".
+      return;
+    }
     if (entries.empty()) {
       const size_t content_end = m_text.find_last_not_of(" \t\r\n") + 1;
       insert_lines(m_text, content_end == 0 ? 0 : line_end(m_text, content_end), lines(edit.path[0], *edit.value, ""));
