@@ -18,7 +18,8 @@ fuzz_target() {
   echo "== $name" >&2
   LUMEN_FUZZ_TARGET=$name build/fuzz/tests/fuzz/fuzzer "$corpus" -dict="$corpus.dict" \
     -seed_inputs="$(find "${seeds[@]}" -type f | paste -sd , -)" -artifact_prefix="$found/$name-" \
-    -max_total_time="${LUMEN_FUZZ_SECONDS:-180}" -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 "$@"
+    -max_total_time="${LUMEN_FUZZ_SECONDS:-180}" -timeout=20 -len_control=100 \
+    -verbosity=0 -print_funcs=0 -print_final_stats=1 "$@"
 }
 
 wanted=${1:-}
@@ -32,7 +33,7 @@ fi
 # Each input gets a scratch folder, and its store is synced. A crash leaves that folder behind.
 if [ -w /dev/shm ]; then TMPDIR=/dev/shm; fi
 TMPDIR=$(mktemp -d "${TMPDIR:-/tmp}/lumen-fuzz-XXXXXX")
-export TMPDIR
+export TMPDIR UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
 trap 'rm -rf "$TMPDIR"' EXIT
 
 failed=

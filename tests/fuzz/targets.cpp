@@ -9,8 +9,8 @@ namespace lumen::fuzz {
 std::span<const Target> all_targets() {
   static constexpr Target targets[] = {
       {"json-rpc", answer_messages, Shape::json_lines, "src/mcp src/operations/*.cpp src/memory/fields.cpp", ""},
-      {"words", tokenize_words, Shape::bytes, "src/search/english.cpp", "tests/encoder/reference.jsonl"},
-      {"pieces", cut_pieces, Shape::bytes, "src/encoder/vocabulary.hpp", "tests/encoder/reference.jsonl"},
+      {"words", tokenize_words, Shape::bytes, "src/search/english.cpp tests/search/tokenizer_test.cpp", ""},
+      {"pieces", cut_pieces, Shape::bytes, "tests/encoder/pieces_test.cpp", ""},
       {"redactor", redact, Shape::bytes, "src/base/secrets tests/base/secrets_test.cpp",
        "tests/base/must-not-redact.txt"},
       {"front-matter", read_front_matter, Shape::bytes, "tests/base/front_matter_test.cpp",
