@@ -9,11 +9,19 @@
 namespace lumen {
 namespace {
 
+uint32_t line_at(const Json& seen, const char* key) {
+  const double line = seen.value(key, 0.0);
+  if (line < 0 || line > UINT32_MAX) {
+    fail(ErrorCode::invalid, "an anchor's {} cannot be {}", key, line);
+  }
+  return static_cast<uint32_t>(line);
+}
+
 Anchor anchor_from_json(const Json& entry) {
   Anchor anchor{.mention = entry.value("mention", ""), .may_be_absent = entry.value("may_be_absent", false)};
   for (const Json& seen : entry.at("sightings")) {
     anchor.sightings.push_back(
-        {{seen.at("path").get<std::string>(), seen.value("first_line", 0U), seen.value("last_line", 0U)},
+        {{seen.at("path").get<std::string>(), line_at(seen, "first_line"), line_at(seen, "last_line")},
          seen.value("fingerprint", "")});
   }
   if (anchor.sightings.empty()) {
