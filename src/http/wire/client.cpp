@@ -1,6 +1,7 @@
 #include "http/client.hpp"
 
 #include "base/format.hpp"
+#include "base/name_lookup.hpp"
 #include "base/text.hpp"
 #include "http/origins.hpp"
 #include "http/wire/library.hpp"
@@ -62,6 +63,7 @@ httplib::SSLVerifierResponse verify_server(httplib::tls::session_t session, cons
 }
 
 std::unique_ptr<httplib::ClientImpl> connection_to(const Address& address, const std::string& trusted) {
+  prepare_name_lookup();
   const std::string host =
       address.host.starts_with('[') ? address.host.substr(1, address.host.size() - 2) : address.host;
   if (!address.is_secure) {

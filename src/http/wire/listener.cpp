@@ -1,6 +1,7 @@
 #include "http/listener.hpp"
 
 #include "base/format.hpp"
+#include "base/name_lookup.hpp"
 #include "base/relocation.hpp"
 #include "base/stopping.hpp"
 #include "base/system.hpp"
@@ -126,6 +127,7 @@ public:
 
 private:
   void take_port(const ListenOptions& options) {
+    prepare_name_lookup();
     errno = 0;
     const int port = options.port == 0                          ? bind_to_any_port(options.host)
                      : bind_to_port(options.host, options.port) ? options.port
