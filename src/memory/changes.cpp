@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "memory/fields.hpp"
+#include "memory/handover.hpp"
 #include "project/anchors/citing.hpp"
 #include "store/history/tombstones.hpp"
 
@@ -39,23 +40,15 @@ void replace_passage(std::string& content, const std::string& old_text, const st
 
 Updated move(Session& session, const Located& from, const CollectionPtr& to, const Arguments& fields,
              const PassageVectors& vectors) {
-  // Always locked in the same order, so that two moves in opposite directions cannot wait for each other: projects by
-  // their ids, and then global memory.
-  const auto& origin = from.collection->project;
-  const bool is_source_first = origin && (!to->project || origin->id < to->project->id);
-  Writer first(is_source_first ? *from.collection : *to, session.stamp());
-  Writer second(is_source_first ? *to : *from.collection, session.stamp());
-  Writer& source = is_source_first ? first : second;
-  Writer& target = is_source_first ? second : first;
-
-  Memory before = reread(source, from.memory);
+  Handover handover(*from.collection, *to, session.stamp());
+  Memory before = reread(handover.source(), from.memory);
   Memory after = edited(session, before, fields);
   after.updated_at = after == before ? before.updated_at : session.now();
   const auto& own = session.target().project;
   after.folder = to->project && own && to->project->id == own->id ? session.subfolder() : "";
   after.key.clear();
   const bool vectors_fit = before.revision == from.memory.revision;
-  after = hand_over(source, target, before, std::move(after), vectors_fit ? vectors : PassageVectors());
+  after = handover.commit(before, std::move(after), vectors_fit ? vectors : PassageVectors());
   return {{to, std::move(after)}, std::move(before), true};
 }
 
@@ -164,28 +157,6 @@ Memory link_successor(Writer& writer, const Memory& old, const Memory& successor
   retired.state = State::superseded;
   retired.superseded_by = successor.id;
   return writer.change(old, std::move(retired));
-}
-
-// No commit spans two files, so the memory is first put into its new store and only then marked as moved in the old.
-Memory hand_over(Writer& source, Writer& target, const Memory& before, Memory after, const PassageVectors& vectors) {
-  // With the edit in it, since this is the revision that a memory which moves back will show for the move.
-  Memory left = after;
-  left.state = State::moved;
-  left.folder = before.folder;
-  left.key = before.key;
-  std::vector<Revision> history = source.store().revisions(before.row, before.revision, before.revision);
-  for (Revision& revision : history) {
-    revision.is_away = true;
-  }
-  after = target.adopt(std::move(after), history, vectors);
-  if (const Usage usage = source.store().usage(before.row); usage.last_accessed) {
-    const int64_t counted = target.store().usage(after.row).access_count;
-    target.store().add_usage(after.row, usage.access_count - counted, *usage.last_accessed);
-  }
-  source.change(before, std::move(left));
-  target.commit();
-  source.commit();
-  return after;
 }
 
 Saved remember(Session& session, const Arguments& fields) {

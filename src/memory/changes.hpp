@@ -23,9 +23,6 @@ Located locate_for_writing(Session& session, std::string_view id);
 // As it stands under the lock. Someone may have changed it since it was located.
 Memory reread(Writer& writer, const Memory& memory);
 
-// Moves a memory to another store with its history, as `after`, and commits both. Lock a project's store first.
-Memory hand_over(Writer& source, Writer& target, const Memory& before, Memory after, const PassageVectors& vectors);
-
 struct Saved {
   Located located;
   bool is_new = false;                 // Otherwise a current memory had the same title and content.

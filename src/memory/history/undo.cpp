@@ -1,5 +1,6 @@
 #include "memory/history/undo.hpp"
 
+#include "memory/handover.hpp"
 #include "memory/history/revisions.hpp"
 
 #include <algorithm>
@@ -98,14 +99,10 @@ private:
   }
 
   size_t move_back(const UndoStep& step) {
-    const bool goes_global = step.destination->scope() == Scope::global;
-    Writer first(goes_global ? *step.collection : *step.destination, m_stamp);
-    Writer second(goes_global ? *step.destination : *step.collection, m_stamp);
-    Writer& source = goes_global ? first : second;
-    Writer& target = goes_global ? second : first;
-    if (const auto before = take(source, step)) {
-      const Memory then = revision_of(source.store(), *before, step.target).memory;
-      hand_over(source, target, *before, with_values_of(then, *before, target.store()), vectors_of(step));
+    Handover handover(*step.collection, *step.destination, m_stamp);
+    if (const auto before = take(handover.source(), step)) {
+      const Memory then = revision_of(step.collection->store, *before, step.target).memory;
+      handover.commit(*before, with_values_of(then, *before, step.destination->store), vectors_of(step));
     }
     return 1;
   }
