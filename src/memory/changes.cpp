@@ -259,6 +259,19 @@ std::vector<Kept> keep_under_keys(Session& session, std::string_view family, std
   return kept;
 }
 
+Updated revise(Session& session, Located located, const std::function<Memory(const Memory&)>& edit) {
+  const Memory expected = edit(located.memory);
+  const PassageVectors vectors =
+      has_same_text(expected, located.memory) ? PassageVectors() : first_vectors(session, expected);
+
+  Writer writer(*located.collection, session.stamp());
+  Memory before = reread(writer, located.memory);
+  const Memory after = edit(before);
+  located.memory = writer.change(before, after, has_same_text(after, expected) ? vectors : PassageVectors());
+  writer.commit();
+  return {std::move(located), std::move(before)};
+}
+
 Updated update(Session& session, std::string_view id, const Arguments& fields) {
   Located located = locate_for_writing(session, id);
   const auto scope = fields.choice<Scope>("scope", k_scope_names);
@@ -267,16 +280,7 @@ Updated update(Session& session, std::string_view id, const Arguments& fields) {
     const PassageVectors vectors = first_vectors(session, edited(session, outside->memory, fields));
     return move(session, *outside, session.writable(*scope), fields, vectors);
   }
-  const Memory expected = edited(session, located.memory, fields);
-  const PassageVectors vectors =
-      has_same_text(expected, located.memory) ? PassageVectors() : first_vectors(session, expected);
-
-  Writer writer(*located.collection, session.stamp());
-  Memory before = reread(writer, located.memory);
-  const Memory after = edited(session, before, fields);
-  located.memory = writer.change(before, after, has_same_text(after, expected) ? vectors : PassageVectors());
-  writer.commit();
-  return {std::move(located), std::move(before)};
+  return revise(session, std::move(located), [&](const Memory& before) { return edited(session, before, fields); });
 }
 
 Updated move_to(Session& session, std::string_view id, const std::optional<Project>& destination) {

@@ -53,6 +53,9 @@ struct Updated {
   bool is_moved = false;
 };
 
+// Saves what `edit` makes of the memory. It runs twice: before the lock, so that new text can be encoded, and under it.
+Updated revise(Session& session, Located located, const std::function<Memory(const Memory&)>& edit);
+
 // `fields` are those of memory_parameters, and append, old_text, new_text, add_tags, remove_tags and expected_revision.
 // A scope moves the memory.
 Updated update(Session& session, std::string_view id, const Arguments& fields);

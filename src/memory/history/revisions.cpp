@@ -43,16 +43,7 @@ Updated restore(Session& session, std::string_view id, std::optional<int> revisi
     }
     return after;
   };
-  const Memory expected = restored(located.memory);
-  const PassageVectors vectors =
-      has_same_text(expected, located.memory) ? PassageVectors() : first_vectors(session, expected);
-
-  Writer writer(*located.collection, session.stamp());
-  Memory before = reread(writer, located.memory);
-  const Memory after = restored(before);
-  located.memory = writer.change(before, after, has_same_text(after, expected) ? vectors : PassageVectors());
-  writer.commit();
-  return {std::move(located), std::move(before)};
+  return revise(session, std::move(located), restored);
 }
 
 } // namespace lumen
