@@ -52,17 +52,6 @@ CallRecord call_record(const Session& session, std::string_view operation, std::
 
 } // namespace
 
-void log_job(Session& session, std::string_view operation, std::string_view outcome) {
-  const auto append = [&] {
-    if (ActivityLog* log = session.library().activity()) {
-      log->append(std::array{call_record(session, operation, outcome)});
-    }
-  };
-  for (int tries = 0; tries < 20 && attempt(append) == Attempt::busy; ++tries) {
-    std::this_thread::sleep_for(5ms);
-  }
-}
-
 Upkeep::~Upkeep() {
   if (m_thread.joinable()) {
     {

@@ -11,9 +11,6 @@
 
 namespace lumen {
 
-// Puts a job that is no operation, such as an import, into the activity log. Best effort.
-void log_job(Session& session, std::string_view operation, std::string_view outcome);
-
 // The work that no reply waits for: access counts, the activity log, backups and pending vectors. All of it is best
 // effort.
 class Upkeep {

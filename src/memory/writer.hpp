@@ -18,7 +18,6 @@ public:
   ~Writer();
 
   Store& store() { return m_collection.store; }
-  const Collection& collection() const { return m_collection; }
   Time now() const { return m_stamp.time; }
   Redactor& redactor() const { return *m_stamp.redactor; }
 

@@ -7,7 +7,7 @@ constexpr int64_t k_most_searches = 5000;
 
 } // namespace
 
-bool SearchCache::attempt(const std::function<void(Database&)>& action) noexcept {
+void SearchCache::attempt(const std::function<void(Database&)>& action) noexcept {
   try {
     if (!m_opened) {
       m_opened = nullptr;
@@ -16,9 +16,7 @@ bool SearchCache::attempt(const std::function<void(Database&)>& action) noexcept
     if (*m_opened != nullptr) {
       action((*m_opened)->database());
     }
-    return true;
-  } catch (const std::exception&) {
-    return false;
+  } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the search is only done again.
   }
 }
 

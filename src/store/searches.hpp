@@ -29,7 +29,7 @@ public:
   void put(uint64_t question, Entry entry) { m_new.insert_or_assign(question, std::move(entry)); }
 
 private:
-  bool attempt(const std::function<void(Database&)>& action) noexcept;
+  void attempt(const std::function<void(Database&)>& action) noexcept;
 
   std::function<ActivityLog*()> m_log;
   std::string m_project_id;
