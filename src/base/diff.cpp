@@ -156,4 +156,11 @@ std::string unified_diff(std::string_view before, std::string_view after, DiffDe
   return diff;
 }
 
+std::string text_diff(std::string_view before, std::string_view after) {
+  const auto as_lines = [](std::string_view text) {
+    return formatted("{}{}", text, text.empty() || text.ends_with('\n') ? "" : "\n");
+  };
+  return unified_diff(as_lines(before), as_lines(after));
+}
+
 } // namespace lumen

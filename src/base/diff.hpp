@@ -14,4 +14,7 @@ enum class DiffDetail {
 // with the size of the texts times the size of the change, and past 1,000 changed lines the diff is no longer minimal.
 std::string unified_diff(std::string_view before, std::string_view after, DiffDetail detail = DiffDetail::with_context);
 
+// The same for texts that are no files, where a missing last newline is no difference.
+std::string text_diff(std::string_view before, std::string_view after);
+
 } // namespace lumen

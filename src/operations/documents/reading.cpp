@@ -36,13 +36,6 @@ DocumentKind kind_meant(Session& session, std::string_view typed, std::string_vi
   return is_skill ? DocumentKind::skill : DocumentKind::persona;
 }
 
-std::string text_diff(std::string_view before, std::string_view after) {
-  const auto as_lines = [](std::string_view text) {
-    return formatted("{}{}", text, text.empty() || text.ends_with('\n') ? "" : "\n");
-  };
-  return unified_diff(as_lines(before), as_lines(after));
-}
-
 // For sync, which must know what it may have written earlier.
 Json every_fingerprint(Session& session, DocumentKind kind) {
   Json known = Json::array();

@@ -71,10 +71,7 @@ Json revision_entry(const Revision* before, const Revision& after) {
                         {"to", new_values[i].second}});
     }
   }
-  const auto as_lines = [](const std::string& text) {
-    return text.empty() || text.ends_with('\n') ? text : text + '\n';
-  };
-  entry["diff"] = unified_diff(as_lines(earlier.content), as_lines(after.memory.content));
+  entry["diff"] = text_diff(earlier.content, after.memory.content);
   return entry;
 }
 
