@@ -1,10 +1,8 @@
-// setup and config.
+// config and its subcommands.
 #include "cli/settings_commands.hpp"
 
 #include "base/format.hpp"
-#include "base/prompts.hpp"
 #include "base/text.hpp"
-#include "cli/command_line.hpp"
 #include "cli/review/config_entries.hpp"
 #include "operations/review/rules.hpp"
 #include "transfer/data_folder.hpp"
@@ -20,37 +18,13 @@ using Type = Parameter::Type;
 
 constexpr std::string_view k_data_dir = "dataDir";
 
-Json value_of(const Setting& setting, const Settings& settings) {
-  return std::visit(
-      [&](auto field) -> Json {
-        if constexpr (std::is_same_v<decltype(field), Path Settings::*>) {
-          return to_utf8(settings.*field);
-        } else if constexpr (std::is_same_v<decltype(field), Lifetime Settings::*>) {
-          return (settings.*field).text;
-        } else {
-          return settings.*field;
-        }
-      },
-      setting.field);
-}
-
-std::string as_text(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : dump_json(value);
-}
-
 Json describe(const Setting& setting, const Settings& settings) {
   const auto origin = settings.origins.find(setting.key);
   return {{"key", setting.key},
-          {"value", value_of(setting, settings)},
+          {"value", setting_value(setting, settings)},
           {"origin", origin == settings.origins.end() ? "default" : origin->second},
           {"variable", setting.variable},
           {"description", setting.description}};
-}
-
-Json parse_value(const Setting& setting, std::string_view text, const Environment& environment) {
-  Settings parsed;
-  parse_setting(setting, text, environment, parsed);
-  return value_of(setting, parsed);
 }
 
 Settings load(const Invocation& invocation) {
@@ -68,12 +42,12 @@ int64_t change_data_dir(const Invocation& invocation, const Setting& setting, co
   const Path file = config_file_of(invocation.environment, invocation.folders);
   // A blank value is the only bad one, and no data can have gone there.
   if (const Json stored = Document(read_file(file).value_or(""), Syntax::json).at({std::string(k_data_dir)});
-      stored.is_string() && trim(as_text(stored)).empty()) {
+      stored.is_string() && trim(setting_text(stored)).empty()) {
     write_value(file, setting, nullptr);
   }
   const Settings settings = load(invocation);
   const Path target =
-      value.is_null() ? default_data_dir(invocation.environment, invocation.folders) : to_path(as_text(value));
+      value.is_null() ? default_data_dir(invocation.environment, invocation.folders) : to_path(setting_text(value));
   if (describe(setting, settings)["origin"] == setting.variable) {
     fail(ErrorCode::refused, "{} names the data folder and would go on doing so; unset it first", setting.variable);
   }
@@ -87,49 +61,10 @@ int64_t change_data_dir(const Invocation& invocation, const Setting& setting, co
 
 std::string describe_change(std::string_view key, const Json& value, std::string_view project) {
   return formatted("{} {}{}", key,
-                   !value.is_null()  ? "is now " + as_text(value)
+                   !value.is_null()  ? "is now " + setting_text(value)
                    : project.empty() ? "is back at its default"
                                      : "has no value of its own",
                    project.empty() ? "" : formatted(" in project {}", project));
-}
-
-// Returns a line that says what was done.
-std::string change(const Invocation& invocation, const Setting& setting, const Json& value) {
-  if (invocation.arguments.has("project") && setting.reach == Reach::user &&
-      (!value.is_null() || setting.key == k_data_dir)) {
-    fail(ErrorCode::invalid, "{} is the same for all projects; leave out --project", setting.key);
-  }
-  if (setting.key == k_data_dir) {
-    const auto moved = static_cast<size_t>(change_data_dir(invocation, setting, value));
-    return describe_change(setting.key, value, "") +
-           (moved == 0 ? "." : formatted("; {} moved there.", count_of(moved, "memory", "memories")));
-  }
-  const std::string project = write_config_value(invocation, {std::string(setting.key)}, value);
-  if (invocation.environment.get(setting.variable)) {
-    print_note(formatted("lumen: {} is set, and wins over the file", setting.variable));
-  }
-  return describe_change(setting.key, value, project) + ".";
-}
-
-int list(Invocation& invocation) {
-  const Json result = describe_config(invocation);
-  const auto line = [](const Json& entry) {
-    return formatted("{} = {}  ({})", string_at(entry, "key"), as_text(entry["value"]), string_at(entry, "origin"));
-  };
-  std::string text = formatted("Settings are kept in {}.", string_at(result, "config_file"));
-  for (const Json& entry : result["settings"]) {
-    text += formatted("\n\n{}\n  {}", line(entry), string_at(entry, "description"));
-  }
-  text += "\n\nWhat agents may do: allow, ask or block.";
-  for (const Json& entry : result["permissions"]) {
-    text += "\n" + line(entry);
-  }
-  text += result["projects"].empty() ? "" : "\n\nThese projects have settings of their own, which --project shows:";
-  for (const Json& own : result["projects"]) {
-    text += "\n" + one_line(formatted("{} {}", string_at(own, "id"), string_at(own, "folder")));
-  }
-  print(invocation.form == Form::json ? pretty_json(result) : text);
-  return 0;
 }
 
 int get(Invocation& invocation) {
@@ -142,7 +77,7 @@ int get(Invocation& invocation) {
   }
   const Json entry = tool ? describe_permission(*tool, common, target)
                           : describe(setting_named(key), settings_in(common, target.project, target.workspace));
-  print(invocation.form == Form::json ? pretty_json(entry) : as_text(entry["value"]));
+  print(invocation.form == Form::json ? pretty_json(entry) : setting_text(entry["value"]));
   return 0;
 }
 
@@ -173,78 +108,12 @@ int set_or_unset(Invocation& invocation) {
     if (tool && !value.is_null()) {
       const Json holds = describe_permission(*tool, settings, config_target(invocation));
       if (holds["value"] != value) {
-        print_note(formatted("lumen: {} still holds, by {}", as_text(holds["value"]), string_at(holds, "origin")));
+        print_note(formatted("lumen: {} still holds, by {}", setting_text(holds["value"]), string_at(holds, "origin")));
       }
     }
   } catch (const Error& error) {
     print_note(formatted("lumen: still to be repaired: {}", std::string_view(error.what())));
   }
-  return 0;
-}
-
-struct Question {
-  std::string_view key;
-  std::string_view flag;
-  std::string_view text;
-};
-
-constexpr std::array<Question, 3> k_questions{{
-    {k_data_dir, "data_dir", "Folder for the memories"},
-    {"recallGlobal", "recall_global", "Include global memories in recall and the brief: yes or no"},
-    {"briefTokens", "brief_tokens", "Size of the brief, in tokens"},
-}};
-
-// Null keeps what there is.
-Json ask(const Question& question, const Invocation& invocation) {
-  const Setting& setting = setting_named(question.key);
-  const Json present = value_of(setting, load(invocation));
-  const std::string shown = present.is_boolean() ? (present == true ? "yes" : "no") : as_text(present);
-  while (const auto line = ask_line(formatted("{} [{}]", question.text, shown))) {
-    try {
-      const std::string word = to_lower_ascii(*line);
-      const std::string typed = present.is_boolean() && word == "y"   ? "yes"
-                                : present.is_boolean() && word == "n" ? "no"
-                                                                      : *line;
-      const Json value = line->empty() ? present : parse_value(setting, typed, invocation.environment);
-      return value == present ? Json() : value;
-    } catch (const Error& error) {
-      print_note(error.what());
-    }
-  }
-  fail(ErrorCode::refused, "cancelled; nothing was changed");
-}
-
-// Every answer is checked before the first is applied.
-int setup(Invocation& invocation) {
-  const Arguments& arguments = invocation.arguments;
-  const bool asks = !arguments.flag("yes") &&
-                    std::ranges::none_of(k_questions, [&](const Question& one) { return arguments.has(one.flag); });
-  if (asks && !can_ask()) {
-    throw UsageError("there is no terminal to ask on; give --data-dir, --recall-global, --brief-tokens or --yes");
-  }
-  if (asks) {
-    print_note("Enter keeps what is in brackets.");
-  }
-  std::vector<Json> answers;
-  answers.reserve(k_questions.size());
-  for (const Question& question : k_questions) {
-    answers.push_back(
-        asks ? ask(question, invocation)
-        : arguments.has(question.flag)
-            ? parse_value(setting_named(question.key), arguments.text(question.flag), invocation.environment)
-            : Json());
-  }
-  for (size_t i = 0; i < answers.size(); ++i) {
-    const std::string done =
-        answers[i].is_null() ? "" : change(invocation, setting_named(k_questions.at(i).key), answers[i]);
-    if (!done.empty() && invocation.form == Form::text) {
-      print(done);
-    }
-  }
-  if (invocation.form == Form::json) {
-    return list(invocation);
-  }
-  print("Lumen is set up. 'lumen install' connects your agents, and 'lumen config' lists every setting.");
   return 0;
 }
 
@@ -263,6 +132,69 @@ const Setting& setting_named(std::string_view key) {
                                : suggestion(key, keys);
   fail(ErrorCode::not_found, "there is no setting {}{}", quote(key),
        near.empty() ? "; 'lumen config' lists them" : near);
+}
+
+Json setting_value(const Setting& setting, const Settings& settings) {
+  return std::visit(
+      [&](auto field) -> Json {
+        if constexpr (std::is_same_v<decltype(field), Path Settings::*>) {
+          return to_utf8(settings.*field);
+        } else if constexpr (std::is_same_v<decltype(field), Lifetime Settings::*>) {
+          return (settings.*field).text;
+        } else {
+          return settings.*field;
+        }
+      },
+      setting.field);
+}
+
+std::string setting_text(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : dump_json(value);
+}
+
+Json parse_setting_value(const Setting& setting, std::string_view text, const Environment& environment) {
+  Settings parsed;
+  parse_setting(setting, text, environment, parsed);
+  return setting_value(setting, parsed);
+}
+
+std::string change_setting(const Invocation& invocation, const Setting& setting, const Json& value) {
+  if (invocation.arguments.has("project") && setting.reach == Reach::user &&
+      (!value.is_null() || setting.key == k_data_dir)) {
+    fail(ErrorCode::invalid, "{} is the same for all projects; leave out --project", setting.key);
+  }
+  if (setting.key == k_data_dir) {
+    const auto moved = static_cast<size_t>(change_data_dir(invocation, setting, value));
+    return describe_change(setting.key, value, "") +
+           (moved == 0 ? "." : formatted("; {} moved there.", count_of(moved, "memory", "memories")));
+  }
+  const std::string project = write_config_value(invocation, {std::string(setting.key)}, value);
+  if (invocation.environment.get(setting.variable)) {
+    print_note(formatted("lumen: {} is set, and wins over the file", setting.variable));
+  }
+  return describe_change(setting.key, value, project) + ".";
+}
+
+int list_settings(Invocation& invocation) {
+  const Json result = describe_config(invocation);
+  const auto line = [](const Json& entry) {
+    return formatted("{} = {}  ({})", string_at(entry, "key"), setting_text(entry["value"]),
+                     string_at(entry, "origin"));
+  };
+  std::string text = formatted("Settings are kept in {}.", string_at(result, "config_file"));
+  for (const Json& entry : result["settings"]) {
+    text += formatted("\n\n{}\n  {}", line(entry), string_at(entry, "description"));
+  }
+  text += "\n\nWhat agents may do: allow, ask or block.";
+  for (const Json& entry : result["permissions"]) {
+    text += "\n" + line(entry);
+  }
+  text += result["projects"].empty() ? "" : "\n\nThese projects have settings of their own, which --project shows:";
+  for (const Json& own : result["projects"]) {
+    text += "\n" + one_line(formatted("{} {}", string_at(own, "id"), string_at(own, "folder")));
+  }
+  print(invocation.form == Form::json ? pretty_json(result) : text);
+  return 0;
 }
 
 Json describe_config(const Invocation& invocation) {
@@ -292,30 +224,21 @@ Json change_config(const Invocation& invocation) {
   }
   const Setting& setting = setting_named(arguments.text("key"));
   const Json value =
-      arguments.has("value") ? parse_value(setting, arguments.text("value"), invocation.environment) : Json();
-  return {{"key", setting.key}, {"value", value}, {"done", change(invocation, setting, value)}};
+      arguments.has("value") ? parse_setting_value(setting, arguments.text("value"), invocation.environment) : Json();
+  return {{"key", setting.key}, {"value", value}, {"done", change_setting(invocation, setting, value)}};
 }
 
 std::vector<Command> settings_commands() {
   constexpr std::string_view group = "Set-up";
   constexpr Parameter key{"key", Type::text, "A setting that 'lumen config' lists", Parameter::Need::required};
   constexpr Parameter project{"project", Type::text, "For this project or folder only; '.' is the current one"};
-  std::vector<Parameter> flags{{"yes", Type::flag, "Ask nothing, and keep what no flag changes"}};
-  for (const Question& question : k_questions) {
-    flags.push_back({question.flag, Type::text, question.text});
-  }
-  return {{.name = "setup",
-           .group = group,
-           .summary = "Choose the data folder, what recall covers and the brief's size",
-           .examples = "lumen setup\nlumen setup --data-dir ~/memory --recall-global no --brief-tokens 1500",
-           .parameters = std::move(flags),
-           .run = setup},
+  return {setup_command(),
           {.name = "config",
            .group = group,
            .summary = "List each setting and where it comes from",
            .examples = "lumen config\nlumen config --project .",
            .parameters = {project},
-           .run = list},
+           .run = list_settings},
           {.name = "config get",
            .group = group,
            .summary = "Print one setting",
