@@ -3,20 +3,28 @@
 #include "base/system.hpp"
 
 namespace lumen {
+namespace {
+
+constexpr size_t k_random_characters = 12;
+
+} // namespace
+
+bool has_form_of_id(std::string_view text, std::string_view prefix) {
+  return text.size() == prefix.size() + k_random_characters && text.starts_with(prefix) &&
+         text.find_first_not_of(k_id_characters, prefix.size()) == std::string_view::npos;
+}
 
 std::string random_id(std::string_view prefix) {
-  constexpr std::string_view digits = "0123456789abcdefghijklmnopqrstuvwxyz";
   std::string id(prefix);
   uint64_t bits = random_bits();
-  for (int i = 0; i < 12; ++i, bits /= digits.size()) {
-    id += digits[bits % digits.size()];
+  for (size_t i = 0; i < k_random_characters; ++i, bits /= k_id_characters.size()) {
+    id += k_id_characters[bits % k_id_characters.size()];
   }
   return id;
 }
 
 bool is_memory_id(std::string_view text) {
-  return text.size() == 14 && text.starts_with("m_") &&
-         text.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz", 2) == std::string_view::npos;
+  return has_form_of_id(text, "m_");
 }
 
 // 64-bit FNV-1a.

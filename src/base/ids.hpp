@@ -6,10 +6,14 @@
 
 namespace lumen {
 
+inline constexpr std::string_view k_id_characters = "0123456789abcdefghijklmnopqrstuvwxyz";
+inline constexpr size_t k_memory_id_size = std::string_view("m_000000000000").size();
+
 // The prefix, then twelve random characters from [0-9a-z].
 std::string random_id(std::string_view prefix);
 
-// Whether it matches m_[0-9a-z]{12}.
+// Whether random_id could have given it: with that prefix, or with "m_".
+bool has_form_of_id(std::string_view text, std::string_view prefix);
 bool is_memory_id(std::string_view text);
 
 // A hash that is the same on every system and in every version, so it can be stored. It does not resist forgery.

@@ -6,8 +6,6 @@
 namespace lumen {
 namespace {
 
-constexpr size_t k_id_size = 14;
-
 // Ids get copied with the brackets that replies put around them, and typed without their "m_".
 std::string id_prefix(std::string_view typed) {
   std::string id = to_lower_ascii(trim(prefix(typed, 100)));
@@ -15,8 +13,7 @@ std::string id_prefix(std::string_view typed) {
   if (!id.starts_with("m_")) {
     id.insert(0, "m_");
   }
-  if (id.size() < 3 || id.size() > k_id_size ||
-      id.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz", 2) != std::string::npos) {
+  if (id.size() < 3 || id.size() > k_memory_id_size || id.find_first_not_of(k_id_characters, 2) != std::string::npos) {
     fail(ErrorCode::invalid, "{} is not a memory's id; an id is m_ and twelve letters or digits", quote(typed));
   }
   return id;
@@ -177,7 +174,7 @@ Located Session::locate(std::string_view id) {
       const ReadTransaction snapshot(collection->store.database());
       collection->store.head();
       for (std::string& match : collection->store.ids_starting_with(start, 5)) {
-        if (start.size() == k_id_size) {
+        if (start.size() == k_memory_id_size) {
           return {collection, collection->store.find(match).value()};
         }
         home = collection;

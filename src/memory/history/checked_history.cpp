@@ -11,7 +11,7 @@ namespace lumen {
 namespace {
 
 void check_memory_id(std::string_view field, std::string_view id) {
-  if (!has_form_of_id(id, "m_")) {
+  if (!is_memory_id(id)) {
     fail(ErrorCode::invalid, "{} must be m_ and twelve letters or digits, not {}", field, quote(id));
   }
 }
@@ -58,11 +58,6 @@ void check_values(const Memory& memory) {
 }
 
 } // namespace
-
-bool has_form_of_id(std::string_view text, std::string_view start) {
-  return text.size() == start.size() + 12 && text.starts_with(start) &&
-         text.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz", start.size()) == std::string_view::npos;
-}
 
 void check_authorship(Author& author, std::string_view change, Redactor& redactor) {
   if (!has_form_of_id(change, "c_") && !has_form_of_id(change, k_undo_prefix)) {

@@ -5,8 +5,6 @@
 
 namespace lumen {
 
-bool has_form_of_id(std::string_view text, std::string_view start);
-
 // For a revision that was made in another store. Redacts its author, and throws if either is not as Lumen writes it.
 void check_authorship(Author& author, std::string_view change, Redactor& redactor);
 

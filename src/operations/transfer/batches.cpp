@@ -1,7 +1,6 @@
 // The operations that move records: one batch in, one page out. The commands do the streaming.
 #include "base/ids.hpp"
 #include "base/text.hpp"
-#include "memory/history/checked_history.hpp"
 #include "operations/replies.hpp"
 #include "operations/review/rules.hpp"
 #include "operations/transfer/entries.hpp"

@@ -1,6 +1,7 @@
 #include "store/history/erasure.hpp"
 
 #include "base/format.hpp"
+#include "base/ids.hpp"
 #include "base/text.hpp"
 #include "store/whole_file.hpp"
 
@@ -44,9 +45,8 @@ bool holds_any(std::string_view text, std::span<const std::string> forms) {
 // The SQL functions, each of one text.
 struct EraserFunctions {
   static bool names_erased(const Eraser& eraser, std::string_view text) {
-    constexpr size_t id_size = 14;
     for (size_t at = 0; (at = text.find("m_", at)) != std::string_view::npos; ++at) {
-      if (eraser.m_erasure.ids.contains(text.substr(at, id_size))) {
+      if (eraser.m_erasure.ids.contains(text.substr(at, k_memory_id_size))) {
         return true;
       }
     }

@@ -1,8 +1,8 @@
 // Reads what write_markdown writes.
 #include "base/format.hpp"
+#include "base/ids.hpp"
 #include "base/text.hpp"
 #include "memory/fields.hpp"
-#include "memory/history/checked_history.hpp"
 #include "transfer/markdown/exported.hpp"
 #include "transfer/markdown/readers.hpp"
 
@@ -27,11 +27,10 @@ std::vector<Parameter> page_parameters() {
 } // namespace
 
 std::vector<std::string> linked_ids(const Json& value) {
-  constexpr size_t id_size = 14;
   const std::string text = dump_json(value);
   std::vector<std::string> ids;
   for (size_t at = text.find("m_"); at != std::string::npos; at = text.find("m_", at + 1)) {
-    if (std::string id = text.substr(at, id_size); has_form_of_id(id, "m_")) {
+    if (std::string id = text.substr(at, k_memory_id_size); is_memory_id(id)) {
       ids.push_back(std::move(id));
     }
   }
@@ -40,7 +39,7 @@ std::vector<std::string> linked_ids(const Json& value) {
 
 std::string exported_id(const MarkdownPage& page) {
   const std::string id = page.fields().text("id");
-  return has_form_of_id(id, "m_") ? id : "";
+  return is_memory_id(id) ? id : "";
 }
 
 Record exported_record(const MarkdownPage& page) {
