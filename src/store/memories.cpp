@@ -3,6 +3,7 @@
 #include "base/ids.hpp"
 #include "base/text.hpp"
 #include "store/anchors.hpp"
+#include "store/columns.hpp"
 #include "store/store.hpp"
 
 #include <algorithm>
@@ -27,6 +28,7 @@ Memory read_memory(const SqlStatement& from) {
       .category = from_name<Category>(k_category_names, from.view(4)).value_or(Category::note),
       .title = from.text(18),
       .content = from.text(20),
+      .tags = tags_from_column(from.view(19)),
       .importance = static_cast<int>(from.integer(5)),
       .source = from.text(17),
       .confidence = from.real(6),
@@ -42,10 +44,6 @@ Memory read_memory(const SqlStatement& from) {
       .revision = static_cast<int>(from.integer(1)),
       .author = {from.text(10), from.text(11), from.text(12), from.text(13), from.text(14)},
   };
-  if (const std::string_view tags = from.view(19); !tags.empty()) {
-    const auto lines = split(tags, '\n');
-    memory.tags = {lines.begin(), lines.end()};
-  }
   if (!from.is_null(22)) {
     memory.schedule = {from.time(22), from_name<Repeat>(k_repeat_names, from.view(23)).value_or(Repeat::never),
                        from.text(24)};
@@ -73,14 +71,6 @@ std::vector<Memory> all_memories(SqlStatement statement) {
   std::vector<Memory> found;
   while (statement.step()) {
     found.push_back(read_memory(statement));
-  }
-  return found;
-}
-
-std::vector<std::string> texts(SqlStatement statement) {
-  std::vector<std::string> found;
-  while (statement.step()) {
-    found.push_back(statement.text(0));
   }
   return found;
 }
@@ -115,13 +105,13 @@ std::vector<Memory> Store::find_by_text(std::string_view title, std::string_view
 }
 
 std::vector<std::string> Store::ids_starting_with(std::string_view start, int limit) {
-  return texts(m_database.query("SELECT id FROM memories WHERE id >= ?1 AND id < ?1 || '~' AND state != 'moved' "
-                                "ORDER BY id LIMIT ?2",
-                                start, limit));
+  return texts_of(m_database.query("SELECT id FROM memories WHERE id >= ?1 AND id < ?1 || '~' AND state != 'moved' "
+                                   "ORDER BY id LIMIT ?2",
+                                   start, limit));
 }
 
 std::vector<std::string> Store::ids_superseded_by(std::string_view id) {
-  return texts(m_database.query("SELECT id FROM memories WHERE superseded_by = ? AND superseded_by != ''", id));
+  return texts_of(m_database.query("SELECT id FROM memories WHERE superseded_by = ? AND superseded_by != ''", id));
 }
 
 void Store::put(Memory& memory) {

@@ -1,5 +1,7 @@
 #include "store/searches.hpp"
 
+#include "store/columns.hpp"
+
 namespace lumen {
 namespace {
 
@@ -49,10 +51,7 @@ std::optional<SearchCache::Entry> SearchCache::find(uint64_t question) {
 std::vector<std::string> SearchCache::answers_starting_with(std::string_view start) {
   std::vector<std::string> answers;
   attempt([&](Database& database) {
-    for (SqlStatement found = database.query("SELECT answer FROM searches WHERE instr(answer, ?) = 1", start);
-         found.step();) {
-      answers.push_back(found.text(0));
-    }
+    answers = texts_of(database.query("SELECT answer FROM searches WHERE instr(answer, ?) = 1", start));
   });
   return answers;
 }

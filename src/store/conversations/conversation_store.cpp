@@ -1,6 +1,7 @@
 #include "store/conversations/conversation_store.hpp"
 
 #include "base/format.hpp"
+#include "store/columns.hpp"
 
 namespace lumen {
 namespace {
@@ -136,12 +137,7 @@ Utterance ConversationStore::at(Row row) {
 }
 
 std::vector<std::string> ConversationStore::ids_in(int64_t conversation) {
-  std::vector<std::string> ids;
-  for (SqlStatement found = m_database.query("SELECT id FROM messages WHERE conversation = ?", conversation);
-       found.step();) {
-    ids.push_back(found.text(0));
-  }
-  return ids;
+  return texts_of(m_database.query("SELECT id FROM messages WHERE conversation = ?", conversation));
 }
 
 void ConversationStore::add(const Utterance& message, size_t length) {

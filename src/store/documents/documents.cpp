@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/ids.hpp"
 #include "base/text.hpp"
+#include "store/columns.hpp"
 
 #include <algorithm>
 
@@ -78,13 +79,8 @@ std::vector<StoredDocument> Documents::current(DocumentKind kind, Extent extent)
 }
 
 std::vector<std::string> Documents::names(DocumentKind kind) {
-  std::vector<std::string> names;
-  SqlStatement rows = m_database.query(
-      "SELECT name, max(revision) FROM document_revisions WHERE kind = ? GROUP BY key ORDER BY key", name_of(kind));
-  while (rows.step()) {
-    names.push_back(rows.text(0));
-  }
-  return names;
+  return texts_of(m_database.query(
+      "SELECT name, max(revision) FROM document_revisions WHERE kind = ? GROUP BY key ORDER BY key", name_of(kind)));
 }
 
 int Documents::latest_revision(DocumentKind kind, std::string_view name) {

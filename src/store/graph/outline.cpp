@@ -1,7 +1,7 @@
 #include "store/graph/outline.hpp"
 
 #include "base/format.hpp"
-#include "base/text.hpp"
+#include "store/columns.hpp"
 
 namespace lumen {
 
@@ -12,8 +12,7 @@ Outline outline_at(Store& store, Row row) {
     fail(ErrorCode::damaged, "the search index of {} names a memory that is not there; run 'lumen reindex'",
          to_utf8(store.database().path()));
   }
-  const auto tags = stored.view(2).empty() ? std::vector<std::string_view>() : split(stored.view(2), '\n');
-  return {stored.text(0), stored.text(1), {tags.begin(), tags.end()}, stored.text(3), stored.time(4)};
+  return {stored.text(0), stored.text(1), tags_from_column(stored.view(2)), stored.text(3), stored.time(4)};
 }
 
 } // namespace lumen

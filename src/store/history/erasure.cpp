@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/ids.hpp"
 #include "base/text.hpp"
+#include "store/columns.hpp"
 #include "store/whole_file.hpp"
 
 #include <sqlite3.h>
@@ -140,15 +141,11 @@ std::vector<Row> Eraser::rows(const Holder& holder) {
 }
 
 std::vector<std::string> Eraser::labels(const Holder& holder) {
-  std::vector<std::string> labels;
-  if (!holder.label.empty() && has_table(m_database, holder.table)) {
-    const std::string sql =
-        formatted("SELECT DISTINCT {} FROM {} WHERE {}", holder.label, holder.table, condition(holder));
-    for (SqlStatement rows = m_database.query(sql); rows.step();) {
-      labels.push_back(rows.text(0));
-    }
+  if (holder.label.empty() || !has_table(m_database, holder.table)) {
+    return {};
   }
-  return labels;
+  return texts_of(m_database.query(
+      formatted("SELECT DISTINCT {} FROM {} WHERE {}", holder.label, holder.table, condition(holder))));
 }
 
 void Eraser::delete_from(const Holder& holder) {

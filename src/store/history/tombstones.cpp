@@ -1,6 +1,7 @@
 #include "store/history/tombstones.hpp"
 
 #include "base/text.hpp"
+#include "store/columns.hpp"
 
 #include <algorithm>
 
@@ -45,11 +46,7 @@ bool Tombstones::has_id(std::string_view id) {
 }
 
 std::vector<std::string> Tombstones::unscrubbed() {
-  std::vector<std::string> files;
-  for (SqlStatement found = m_database.query("SELECT file FROM unscrubbed"); found.step();) {
-    files.push_back(found.text(0));
-  }
-  return files;
+  return texts_of(m_database.query("SELECT file FROM unscrubbed"));
 }
 
 void Tombstones::add_unscrubbed(std::string_view file) {

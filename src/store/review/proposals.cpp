@@ -3,6 +3,7 @@
 #include "base/arguments_json.hpp"
 #include "base/format.hpp"
 #include "base/ids.hpp"
+#include "store/columns.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -59,13 +60,8 @@ bool Proposals::remove(std::string_view id) {
 }
 
 std::vector<std::string> Proposals::ids_starting_with(std::string_view start) {
-  std::vector<std::string> ids;
-  SqlStatement rows =
-      m_database.query("SELECT id FROM proposals WHERE id >= ?1 AND id < ?1 || '~' ORDER BY number", start);
-  while (rows.step()) {
-    ids.push_back(rows.text(0));
-  }
-  return ids;
+  return texts_of(
+      m_database.query("SELECT id FROM proposals WHERE id >= ?1 AND id < ?1 || '~' ORDER BY number", start));
 }
 
 std::optional<Proposal> Proposals::find(std::string_view id) {
