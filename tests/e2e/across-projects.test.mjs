@@ -97,3 +97,15 @@ test('a token for one project sees and reaches no other', async (t) => {
   assert.notEqual((await ask('move_memory', { id, to: 'blog', project: 'shop' })).status, 200);
   assert.deepEqual(world.listed([], blog), [post]);
 });
+
+test('a read of every project leaves out one that blocks it', async (t) => {
+  const { world, blog, post } = twoProjects(t);
+  const id = world.save('Money is cents');
+  world.ok(['config', 'set', 'permissions.read', 'block', '--project', '.'], blog);
+  const token = addToken(world, 'laptop');
+  const http = await HttpServer.start(world);
+  for (const operation of ['history', 'graph']) {
+    const { text } = await http.post(`/v1/operations/${operation}`, { all_projects: true }, { token });
+    assert.deepEqual([text.includes(id), text.includes(post)], [true, false], operation);
+  }
+});

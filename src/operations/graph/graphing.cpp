@@ -4,6 +4,7 @@
 #include "memory/graph/related.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
+#include "operations/review/rules.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -23,7 +24,8 @@ GraphPlaces places_for(Session& session, const Arguments& arguments) {
   const auto scope = arguments.choice<Scope>("scope", k_scope_names);
   GraphPlaces places{.has_global = scope != Scope::project};
   if (arguments.flag("all_projects") && scope != Scope::global) {
-    std::ranges::copy(session.library().projects().all(), std::back_inserter(places.projects));
+    std::ranges::copy_if(session.library().projects().all(), std::back_inserter(places.projects),
+                         [&](const Project& project) { return may_read(session, "list_memories", project); });
   } else if (session.scopes(scope).front() == Scope::project && session.target().project) {
     places.projects.push_back(session.target().project);
   }
