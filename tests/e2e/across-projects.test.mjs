@@ -109,3 +109,11 @@ test('a read of every project leaves out one that blocks it', async (t) => {
     assert.deepEqual([text.includes(id), text.includes(post)], [true, false], operation);
   }
 });
+
+test('a history of all projects is not held to the usual limit on open files', (t) => {
+  const world = new World(t, WORDS_ONLY);
+  const ids = Array.from({ length: 12 }, (_, number) => world.save('A fact', [], { cwd: world.repo(`p${number}`) }));
+  const through = (command) => ['sh', ['-c', 'ulimit -Sn 32 && exec "$@"', 'sh', ...command]];
+  const { changes } = world.json(['history', '--all-projects'], { through });
+  assert.deepEqual(changes.map(({ memory }) => memory.id).sort(), ids.sort());
+});

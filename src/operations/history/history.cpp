@@ -1,5 +1,6 @@
 // history and restore.
 #include "base/diff.hpp"
+#include "base/relocation.hpp"
 #include "base/text.hpp"
 #include "memory/history/recent.hpp"
 #include "memory/history/revisions.hpp"
@@ -96,6 +97,7 @@ std::vector<CollectionPtr> stores_to_read(Session& session, const Arguments& arg
   if (!arguments.flag("all_projects")) {
     return own_and_global(session);
   }
+  allow_many_open_files();
   std::vector<CollectionPtr> collections{session.library().open(std::nullopt)};
   for (const Project& project : session.library().projects().all()) {
     try {
