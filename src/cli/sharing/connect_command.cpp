@@ -11,6 +11,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <charconv>
+
 namespace lumen::cli {
 namespace {
 
@@ -37,12 +39,20 @@ std::string subject_of(const Target& target) {
   return target.exists() ? formatted("Project {} uses", target.name()) : "All projects use";
 }
 
-// Tailscale's addresses are in 100.64.0.0/10 and fd7a:115c:a1e0::/48, and its short names have no dot.
+// Tailscale's addresses are in 100.64.0.0/10 and fd7a:115c:a1e0::/48.
+bool is_tailnet_address(std::string_view host) {
+  int second_octet = 0;
+  if (host.starts_with("100.") && host.find_first_not_of("0123456789.") == std::string_view::npos) {
+    std::from_chars(host.data() + 4, host.data() + host.size(), second_octet);
+  }
+  return (second_octet >= 64 && second_octet < 128) || host.starts_with("[fd7a:115c:a1e0");
+}
+
+// A tailnet's short names have no dot.
 bool travels_in_the_clear(const std::string& url) {
   const std::string host = http::host_name(url);
   return url.starts_with("http:") && !http::is_loopback(host) && !host.ends_with(".ts.net") &&
-         !host.starts_with("100.") && !host.starts_with("[fd7a:115c:a1e0") &&
-         host.find_first_of(".:") != std::string::npos;
+         !is_tailnet_address(host) && host.find_first_of(".:") != std::string::npos;
 }
 
 // What is not given again is taken from an earlier connection to the same server.
