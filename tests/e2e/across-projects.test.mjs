@@ -117,3 +117,18 @@ test('a history of all projects is not held to the usual limit on open files', (
   const { changes } = world.json(['history', '--all-projects'], { through });
   assert.deepEqual(changes.map(({ memory }) => memory.id).sort(), ids.sort());
 });
+
+test("a token's undo keeps to the rules of each project that it reaches", async (t) => {
+  const { world, blog, post } = twoProjects(t);
+  world.save('Money is cents');
+  const token = addToken(world, 'laptop');
+  const http = await HttpServer.start(world);
+  const [{ change }] = world.json(['history'], blog).changes;
+  const undo = () => http.post('/v1/operations/undo', { change, project: 'shop' }, { token });
+  world.ok(['config', 'set', 'permissions.forget', 'block', '--project', '.'], blog);
+  assert.match((await undo()).text, /the rules of its project/);
+  assert.deepEqual(world.listed([], blog), [post]);
+  world.ok(['config', 'set', 'permissions.forget', 'allow', '--project', '.'], blog);
+  await undo();
+  assert.deepEqual(world.listed([], blog), []);
+});

@@ -6,6 +6,7 @@
 #include "operations/anchors/anchors.hpp"
 #include "operations/history/entries.hpp"
 #include "operations/replies.hpp"
+#include "operations/review/rules.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -66,6 +67,27 @@ std::string describe_choice(const ChangeFilter& filter) {
                                 : "client " + quote(filter.client);
 }
 
+// The call itself is ruled on by one project. A change can wait for review only there.
+void spare_what_other_projects_guard(Session& session, UndoPlan& plan) {
+  const auto is_guarded = [&session](const CollectionPtr& collection) {
+    const auto& own = session.target().project;
+    const auto project = collection ? collection->project : std::nullopt;
+    return project && (!own || own->id != project->id) &&
+           (!may_read(session, "get_memory", project) ||
+            decide(operation_named("undo"), session.caller(), session.library().settings(), {.project = project})
+                    .permission != Permission::allow);
+  };
+  const auto spare = [&plan](const std::string& id) {
+    plan.spared.push_back({id, "the rules of its project do not allow this"});
+    return true;
+  };
+  std::erase_if(plan.steps, [&](const UndoStep& step) {
+    return (is_guarded(step.collection) || is_guarded(step.destination)) && spare(step.id);
+  });
+  std::erase_if(plan.documents,
+                [&](const DocumentUndo& step) { return is_guarded(step.collection) && spare(step.earlier.name); });
+}
+
 Json execute_undo(Session& session, const Arguments& arguments) {
   session.check_may_write(session.default_scope());
   const ChangeFilter filter = chosen_changes(session, arguments);
@@ -81,6 +103,9 @@ Json execute_undo(Session& session, const Arguments& arguments) {
          filter.since            ? " since then"
          : filter.client.empty() ? ""
                                  : " here");
+  }
+  if (session.caller().is_bound()) {
+    spare_what_other_projects_guard(session, plan);
   }
   Json result;
   const std::vector<LoggedChange> latest = recent_changes(own_and_global(session), filter, 1);
