@@ -185,13 +185,15 @@ Located Session::locate(std::string_view id) {
   if (matches.size() > 1) {
     fail(ErrorCode::invalid, "several ids start with {}, such as {}; give more of it", start, join(matches, ", "));
   }
-  if (matches.empty()) {
+  // It may have been erased since.
+  std::optional<Memory> memory = matches.empty() ? std::nullopt : home->store.find(matches.front());
+  if (!memory) {
     fail(ErrorCode::not_found, "there is no memory {} in {}global memory. Find its id with {}", start,
          m_target.exists() ? formatted("project {} or ", m_target.name()) : "",
          m_caller.is_agent() ? "recall; for another project's, pass `project`"
                              : "'lumen recall'; for another project's, add --project");
   }
-  return {home, home->store.find(matches.front()).value()};
+  return {home, std::move(*memory)};
 }
 
 void Session::note_use(const std::optional<Project>& owner, const Memory& memory) {

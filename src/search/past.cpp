@@ -30,7 +30,9 @@ std::vector<Status> past_statuses(Index& index, const Filter& filter, Time now) 
   }
   for (const auto& rows : {revised_rows(index.store()), rows_created_after(index.store(), *filter.as_of)}) {
     for (const Row row : rows) {
-      statuses.at(row) = Status::absent;
+      if (row < statuses.size()) {
+        statuses[row] = Status::absent;
+      }
     }
   }
   for_each_revision_until(index.store(), *filter.as_of, [&](const PastFacts& facts) {
