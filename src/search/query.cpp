@@ -109,12 +109,20 @@ public:
     return term;
   }
 
-  // The nearest stored word, and among equals the one that most memories have.
-  std::optional<std::pair<std::string, QueryTerm>> correct(const std::string& word) const {
+  // The nearest stored word, and among equals the one that most memories have. A word that may still be being typed is
+  // nearest to those that complete it.
+  std::optional<std::pair<std::string, QueryTerm>> correct(const std::string& word, bool may_be_unfinished) const {
     std::optional<std::pair<std::string, QueryTerm>> best;
-    const auto rank = [&](const auto& pair) { return std::pair(edit_distance(word, pair.first), pair.second.idf); };
+    const auto rank = [&](const auto& pair) {
+      const bool completes = may_be_unfinished && pair.first.starts_with(word);
+      return std::pair(completes ? 0 : edit_distance(word, pair.first), pair.second.idf);
+    };
     for (const Corpus& corpus : m_corpora) {
-      for (const std::string& near : corpus.words->near_spellings(word)) {
+      std::vector<std::string> candidates = corpus.words->near_spellings(word);
+      if (may_be_unfinished) {
+        candidates.append_range(corpus.words->completions(word));
+      }
+      for (const std::string& near : candidates) {
         std::pair candidate(near, find(stem(near)));
         if (count_of(candidate.second) > 0 && (!best || rank(candidate) < rank(*best))) {
           best = std::move(candidate);
@@ -149,7 +157,7 @@ Query look_up(std::string_view text, std::span<const Corpus> corpora, Wording wo
     QueryTerm term = lookup.find(word.term);
     if (Lookup::count_of(term) == 0 && corrections_left > 0 && may_be_misspelt(word)) {
       --corrections_left;
-      if (auto corrected = lookup.correct(word.word)) {
+      if (auto corrected = lookup.correct(word.word, to_lower_ascii(text).ends_with(word.word))) {
         query.corrections.push_back({word.word, corrected->first});
         term = std::move(corrected->second);
       }

@@ -15,6 +15,7 @@ namespace {
 constexpr std::array<float, 3> k_column_weights{2, 2, 1}; // title, tags, content
 constexpr size_t k_most_kept_postings = size_t{1} << 20U;
 constexpr size_t k_short_list = 48;
+constexpr size_t k_longest_spelling = 32;
 constexpr const char* k_walk_type = "lumen_walk";
 
 struct Walk {
@@ -105,7 +106,7 @@ struct Fts5Bridge {
 };
 
 bool is_spellable(std::string_view folded_word) {
-  return folded_word.size() >= 4 && folded_word.size() <= 32 &&
+  return folded_word.size() >= 4 && folded_word.size() <= k_longest_spelling &&
          std::ranges::all_of(folded_word, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
@@ -220,6 +221,19 @@ double WordIndex::estimate_count(const std::string& term, size_t row_count) {
     return count;
   }
   return static_cast<double>(k_short_list * row_count) / sample.back().row;
+}
+
+std::vector<std::string> WordIndex::completions(const std::string& start) {
+  constexpr size_t most = 12;
+  std::vector<std::string> found;
+  for (size_t size = start.size() + 1; size <= k_longest_spelling && found.size() < most; ++size) {
+    SqlStatement words = m_database.query(
+        "SELECT word FROM spellings WHERE size = ?1 AND word > ?2 AND word < ?2 || '~' LIMIT ?3", size, start, most);
+    while (words.step()) {
+      found.push_back(words.text(0));
+    }
+  }
+  return found;
 }
 
 std::vector<std::string> WordIndex::near_spellings(const std::string& word) {

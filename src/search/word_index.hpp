@@ -50,6 +50,9 @@ public:
   // Stored words that one slip of the keyboard, or two in a long word, would turn into `word`.
   std::vector<std::string> near_spellings(const std::string& word);
 
+  // The shortest few stored words that start so.
+  std::vector<std::string> completions(const std::string& start);
+
   // Throws `damaged` if the table does not agree with the memories. Needs the write lock.
   void check();
 

@@ -86,3 +86,13 @@ test('a query that best matches an expired memory says so, and shows none of it'
   assert.match(reply, new RegExp(`${id}, expired on 2020-03-01`));
   assert.doesNotMatch(reply, /spring/);
 });
+
+test('a last word that is unfinished finds the word that most memories complete it with', (t) => {
+  const world = new World(t, { LUMEN_MEANING: 'off' });
+  const ids = ['Migrations run before a release', 'Never edit a merged migration'].map((text) => world.save(text));
+  world.save('A migraine is no reason to skip review');
+  const reply = world.ok(['recall', 'Migr']);
+  assert.deepEqual(hitsOf(reply).sort(), ids.sort());
+  assert.match(reply, /Read 'migr' as 'migration'/);
+  assert.deepEqual(hitsOf(world.ok(['recall', 'migr?'])), []);
+});
