@@ -1,13 +1,13 @@
 #pragma once
 
-#include <filesystem>
+#include "base/filesystem.hpp"
+
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace lumen {
 
-namespace fs = std::filesystem;
 using Path = fs::path;
 
 // Paths are UTF-8 everywhere outside of Path. On Windows, Path's own conversions are not.

@@ -66,6 +66,8 @@ void sync_file(const Path& path) {
   }
 }
 
+void check_deletable(const Path& /*path*/) {}
+
 void allow_many_open_files() {
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {

@@ -9,21 +9,6 @@
 namespace lumen {
 namespace {
 
-constexpr DWORD k_share_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-
-// For a file's or a folder's attributes only. Follows links.
-HANDLE open_to_ask(const Path& path) {
-  return CreateFileW(path.c_str(), 0, k_share_all, nullptr, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
-}
-
-// MinGW's std::filesystem does not see links, so Windows is asked.
-Path follow_links(const Path& path) {
-  const Handle file(open_to_ask(path));
-  std::wstring name(32768, L'\0');
-  name.resize(file.is_open() ? GetFinalPathNameByHandleW(file.get(), name.data(), 32768, 0) : 0);
-  return name.empty() ? path : Path(name);
-}
-
 // A virus scanner or a reader may have the target open for a moment.
 bool move_over(const Path& from, const Path& to) {
   for (int attempt = 0; MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) == 0;
@@ -40,7 +25,8 @@ bool move_over(const Path& from, const Path& to) {
 } // namespace
 
 void replace_file(const Path& path, std::string_view content, fs::perms /*mode*/) {
-  const Path target = follow_links(path);
+  const std::wstring real = final_name(path);
+  const Path target = real.empty() ? path : Path(real);
   const Path temporary = Path(target) += random_id(".lumen-");
   Handle file(CreateFileW(temporary.c_str(), GENERIC_WRITE, 0, nullptr, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr));
   const bool is_written = file.is_open() && write_fully(file.get(), content) && FlushFileBuffers(file.get()) != 0;
@@ -68,6 +54,15 @@ void sync_file(const Path& path) {
   }
 }
 
+void check_deletable(const Path& path) {
+  if (const Handle file(open_for_attributes(path, DELETE));
+      !file.is_open() && GetLastError() == ERROR_SHARING_VIOLATION) {
+    fail(ErrorCode::busy,
+         "{} is in use, and Windows cannot delete it. Quit your agents and the dashboard, then try again",
+         to_utf8(path));
+  }
+}
+
 // SQLite uses handles, of which a process may have millions.
 void allow_many_open_files() {}
 
@@ -79,7 +74,7 @@ void create_private_folders(const Path& folder) {
 }
 
 std::string file_identity(const Path& path) {
-  const Handle file(open_to_ask(path));
+  const Handle file(open_for_attributes(path));
   BY_HANDLE_FILE_INFORMATION info{};
   return file.is_open() && GetFileInformationByHandle(file.get(), &info) != 0
              ? formatted("{}.{}:{}.{}", info.nFileIndexHigh, info.nFileIndexLow, info.ftCreationTime.dwHighDateTime,

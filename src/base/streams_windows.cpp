@@ -95,9 +95,9 @@ size_t read_input(std::span<char> buffer) {
   }
   const auto most = static_cast<DWORD>(std::min<size_t>(buffer.size(), size_t{1} << 20U));
   DWORD size = 0;
-  // On a pipe, the writer's empty write reads as zero bytes and is not the end.
+  // While a pipe is open, zero bytes are the writer's empty write. For anything else, a socket too, they are the end.
   while (!is_input_ended && ReadFile(handle_of(Stream::input), buffer.data(), most, &size, nullptr) != 0 && size == 0 &&
-         GetFileType(handle_of(Stream::input)) == FILE_TYPE_PIPE) {
+         PeekNamedPipe(handle_of(Stream::input), nullptr, 0, nullptr, nullptr, nullptr) != 0) {
   }
   return size;
 }

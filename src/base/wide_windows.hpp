@@ -53,6 +53,22 @@ private:
   HANDLE m_handle = nullptr;
 };
 
+inline constexpr DWORD k_share_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+
+// Opens a file or a folder without standing in anybody's way.
+inline HANDLE open_for_attributes(const Path& path, DWORD access = 0, DWORD flags = 0) {
+  return CreateFileW(path.c_str(), access, k_share_all, nullptr, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS | flags,
+                     nullptr);
+}
+
+// With every link followed, and the prefix that lifts the limit on its length. Empty if there is no such file.
+inline std::wstring final_name(const Path& path) {
+  const Handle file(open_for_attributes(path));
+  std::wstring name(32768, L'\0');
+  name.resize(file.is_open() ? GetFinalPathNameByHandleW(file.get(), name.data(), 32768, 0) : 0);
+  return name;
+}
+
 inline bool write_fully(HANDLE handle, std::string_view bytes) {
   for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
     const auto size = static_cast<DWORD>(std::min<size_t>(bytes.size(), size_t{1} << 20U));

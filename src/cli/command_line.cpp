@@ -76,9 +76,9 @@ std::string examples_of(const Command& command) {
     throw UsageError(formatted("{} is one argument too many", quote(word)));
   }
   const std::string name = word.substr(0, word.find('='));
-  const std::string near = suggestion(name, flags);
+  const std::string similar = suggestion(name, flags);
   throw UsageError(formatted("there is no option {}{}", quote(name),
-                             near.empty() ? "; put -- before text that starts with a dash" : near));
+                             similar.empty() ? "; put -- before text that starts with a dash" : similar));
 }
 
 } // namespace

@@ -35,7 +35,7 @@ public:
       const std::string name = to_utf8(entry.path().filename());
       if (entry.is_directory(unreadable) && !name.starts_with('.') && name != "node_modules" && !is_done()) {
         try_folder(entry.path());
-        if (depth > 1 && !entry.is_symlink(unreadable)) {
+        if (depth > 1 && !is_link(entry)) {
           try_under(entry.path(), depth - 1);
         }
       }

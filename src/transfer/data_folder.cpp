@@ -71,6 +71,7 @@ class HeldFolder {
 public:
   explicit HeldFolder(Path data_dir) : m_data_dir(std::move(data_dir)), m_maintenance(std::in_place, m_data_dir) {
     allow_many_open_files();
+    std::ranges::for_each(database_files(m_data_dir), check_deletable);
     std::vector<Project> projects;
     try {
       m_catalog.emplace(m_data_dir / k_catalog.name);

@@ -1,5 +1,7 @@
 #include "transfer/projects.hpp"
 
+#include "base/relocation.hpp"
+#include "base/system.hpp"
 #include "base/text.hpp"
 #include "memory/writer.hpp"
 #include "store/review/proposals.hpp"
@@ -102,6 +104,14 @@ void take_aliases(Project& project, const Project& from) {
   }
 }
 
+// Before anything changes: a project that has left the catalog cannot be named for a second try.
+void check_dissolvable(Library& library, const Project& project) {
+  if (k_platform == Platform::windows) {
+    library.reset(library.settings());
+    check_deletable(library.store_file(project));
+  }
+}
+
 // The project leaves the catalog first, so that a server which meets the retired store finds where to go instead.
 void dissolve(Library& library, const Project& project, std::unique_ptr<HeldStore> store) {
   library.projects().remove(project.id);
@@ -155,6 +165,7 @@ size_t merge_projects(Session& session, const Project& from, const Project& into
   }
   Library& library = session.library();
   const MaintenanceLock only_one(session.settings().data_dir);
+  check_dissolvable(library, from);
   CollectionPtr source = library.open_or_create(from);
   auto held = std::make_unique<HeldStore>(library.store_file(from));
   const size_t count = copy_memories(session, *source, *library.open_or_create(into));
@@ -172,6 +183,7 @@ size_t merge_projects(Session& session, const Project& from, const Project& into
 
 void remove_project(Session& session, const Project& project) {
   const MaintenanceLock only_one(session.settings().data_dir);
+  check_dissolvable(session.library(), project);
   erase_conversations_of(session.settings().data_dir, project.id);
   const Path file = session.library().store_file(project);
   create_private_folders(file.parent_path());

@@ -4,6 +4,12 @@
 
 #include <mutex>
 
+// cpp-httplib needs Windows 10, and some builds of MinGW aim lower.
+#if defined(_WIN32_WINNT) && _WIN32_WINNT < 0x0A00
+#undef _WIN32_WINNT
+#define _WIN32_WINNT 0x0A00
+#endif
+
 #include <mbedtls/ssl.h>
 
 // Mbed TLS is usually built without locks, yet its sessions share a key store and a random generator. So one thread at

@@ -126,6 +126,12 @@ public:
   std::string url;
 
 private:
+  // Sockets on Windows set no errno, and the library's clean-up may reset their own error code.
+  bool has_address(const std::string& host) {
+    stop(); // Without it, the library refuses a second try.
+    return bind_to_any_port(host) >= 0 && httplib::detail::close_socket(svr_sock_.exchange(INVALID_SOCKET)) == 0;
+  }
+
   void take_port(const ListenOptions& options) {
     prepare_name_lookup();
     errno = 0;
@@ -139,7 +145,7 @@ private:
     if (port >= 0) {
       return;
     }
-    if (cause == EADDRINUSE) {
+    if (cause == EADDRINUSE || (k_platform == Platform::windows && has_address(options.host))) {
       fail(ErrorCode::busy, "cannot listen on {}: another program has that port. Stop it, or pass --port", url);
     }
     fail(ErrorCode::system, "cannot listen on {}: {}", url,

@@ -107,7 +107,7 @@ const Listing& Tree::list(const std::string& folder) {
     std::string name = to_utf8(entry->path().filename());
     if (!entry->is_directory(gone)) {
       listing.files.push_back(std::move(name));
-    } else if (!entry->is_symlink(gone) && !is_ignored(folder, name)) {
+    } else if (!is_link(*entry) && !is_ignored(folder, name)) {
       listing.folders.push_back(std::move(name));
     }
   }

@@ -1,5 +1,6 @@
 #include "transfer/conversations/removal.hpp"
 
+#include "base/relocation.hpp"
 #include "base/system.hpp"
 #include "search/conversations/conversation_index.hpp"
 #include "store/whole_file.hpp"
@@ -56,6 +57,7 @@ void move_conversations(const Path& data_dir, const std::string& from, const std
 // It goes while it is locked, so that an indexer which waits for it finds it gone. A damaged file goes all the same.
 void delete_conversations(const Path& data_dir) {
   const Path file = conversations_file(data_dir);
+  check_deletable(file);
   std::optional<Database> database;
   std::optional<WriteTransaction> lock;
   try {

@@ -119,7 +119,7 @@ private:
           own == ".claude" || own == ".cursor"
               ? name == "rules"
               : name == ".claude" || name == ".cursor" || (!name.starts_with('.') && name != "node_modules");
-      if (is_wanted && entry.is_directory() && !entry.is_symlink() && !m_seen.contains(entry.path())) {
+      if (is_wanted && entry.is_directory() && !is_link(entry) && !m_seen.contains(entry.path())) {
         folders.push_back(entry.path());
       }
     }
@@ -212,7 +212,7 @@ std::vector<Path> markdown_files_in(const Path& folder) {
   }
   for (const auto& entry : fs::directory_iterator(folder)) {
     if (std::error_code broken; has_markdown_name(entry.path()) && entry.is_regular_file(broken) &&
-                                (!entry.is_symlink() || lies_in(entry.path(), folder))) {
+                                (!is_link(entry) || lies_in(entry.path(), folder))) {
       files.push_back(entry.path());
     }
   }

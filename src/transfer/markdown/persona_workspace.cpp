@@ -16,8 +16,7 @@ std::vector<Path> skill_folders(const Path& folder, int depth) {
   std::vector<Path> found;
   std::error_code none;
   for (const auto& entry : fs::directory_iterator(folder, none)) {
-    if (depth > 0 && entry.is_directory() && !entry.is_symlink() &&
-        !to_utf8(entry.path().filename()).starts_with('.')) {
+    if (depth > 0 && entry.is_directory() && !is_link(entry) && !to_utf8(entry.path().filename()).starts_with('.')) {
       found.append_range(skill_folders(entry.path(), depth - 1));
     }
   }

@@ -55,7 +55,7 @@ StoredDocument read_skill_folder(const Path& folder) {
     }
     require_inside(root, entry->path());
     if (entry->is_directory()) {
-      if (entry->is_symlink()) {
+      if (is_link(*entry)) {
         fail(ErrorCode::refused, "{} is a link to a folder; put a copy in its place", quote(to_utf8(entry->path())));
       }
       continue;

@@ -28,9 +28,8 @@ Json digests_in(const Path& copy) {
     const Path name = entry->path().filename();
     if (name == k_sync_marker || name == ".DS_Store" || name == "__pycache__") {
       entry.disable_recursion_pending();
-    } else if (entry->is_symlink() || !entry->is_directory()) {
-      const bool is_plain =
-          !entry->is_symlink() && entry->is_regular_file() && entry->file_size() <= 2 * k_max_skill_bytes;
+    } else if (is_link(*entry) || !entry->is_directory()) {
+      const bool is_plain = !is_link(*entry) && entry->is_regular_file() && entry->file_size() <= 2 * k_max_skill_bytes;
       digests[to_utf8(entry->path().lexically_relative(copy))] =
           is_plain ? formatted("{:016x}", stable_hash(read_file(entry->path()).value_or(""))) : "";
     }

@@ -2,8 +2,6 @@
 
 #include "base/text.hpp"
 
-#include <ranges>
-
 namespace lumen::cli {
 namespace {
 
@@ -19,8 +17,7 @@ constexpr std::array k_story_sources{
 Step memory_step(std::string_view line, std::string_view previous_as = "") {
   const auto fields = split(line, '|');
   const auto words = split(trim(fields.at(0)), ' ');
-  const std::string content = trim(fields.at(2)) | std::views::split(std::string_view("\\n")) |
-                              std::views::join_with('\n') | std::ranges::to<std::string>();
+  const std::string content = replace_all(trim(fields.at(2)), "\\n", "\n");
   return {"remember",
           {{"category", words.at(0)},
            {"importance", words.at(1)},
