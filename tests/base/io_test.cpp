@@ -57,7 +57,7 @@ TEST_CASE("a byte that is no UTF-8 is found and replaced wherever it stands") {
   }
 }
 
-TEST_CASE("replacing a file keeps its link and mode") {
+TEST_CASE("replacing a file keeps its link and mode" * doctest::skip(k_on_windows)) {
   const Scratch scratch;
   const Path real = scratch.write("real", "old");
   fs::permissions(real, fs::perms(0640));
@@ -67,6 +67,15 @@ TEST_CASE("replacing a file keeps its link and mode") {
   CHECK(fs::is_symlink(scratch / "link"));
   CHECK(fs::status(real).permissions() == fs::perms(0640));
   CHECK(!read_file(scratch / "missing"));
+}
+
+TEST_CASE("a file's time is kept to a fraction of a second") {
+  const Scratch scratch;
+  const Path file = scratch.write("file", "");
+  const fs::file_time_type time = std::chrono::floor<std::chrono::seconds>(fs::file_time_type::clock::now()) - 250ms;
+  std::error_code error;
+  fs::last_write_time(file, time, error);
+  CHECK((fs::last_write_time(file, error) == time));
 }
 
 TEST_CASE("a lock has one holder at a time") {
@@ -79,7 +88,7 @@ TEST_CASE("a lock has one holder at a time") {
   CHECK(FileLock(scratch / "lock").is_held());
 }
 
-TEST_CASE("a process gets its input, gives its output, and is stopped at the limit") {
+TEST_CASE("a process gets its input, gives its output, and is stopped at the limit" * doctest::skip(k_on_windows)) {
   const Scratch scratch;
   const std::string large(1'000'000, 'x');
   const ProcessResult copied = run_process(std::vector{"cat"s}, scratch.environment(), large, 60s);

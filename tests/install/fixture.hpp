@@ -9,7 +9,8 @@ namespace lumen::test {
 
 // A home folder with no client in it and none on the PATH.
 struct Home : Scratch {
-  Machine machine{{{{"HOME", to_utf8(path())}}, path()}, Platform::gnu_linux, path() / "system"};
+  Machine machine{
+      {{{"HOME", to_utf8(path())}, {"USERPROFILE", to_utf8(path())}}, path()}, Platform::gnu_linux, path() / "system"};
   InstallRequest request{.command = {"/opt/lumen"}, .tools = {"recall", "remember"}};
 
   ClientReport run(InstallAction action, const std::string& id) const {

@@ -123,7 +123,7 @@ TEST_CASE("approval never overrides a decision, and never goes into a shared fil
   CHECK_FALSE(contains(home.read("repo/.kiro/settings/mcp.json"), "recall"));
 }
 
-TEST_CASE("a link, a mode and a dry run leave the file what it was") {
+TEST_CASE("a link, a mode and a dry run leave the file what it was" * doctest::skip(k_on_windows)) {
   Home home;
   const Path real = home.write("dotfiles/zed.json", "{}");
   fs::permissions(real, fs::perms(0664));
@@ -159,7 +159,8 @@ TEST_CASE("a file that is broken or read-only is left alone, and the client's ot
 TEST_CASE("a lock that a client left behind is taken over") {
   const Home home;
   fs::create_directories(home / ".claude.json.lock");
-  fs::last_write_time(home / ".claude.json.lock", fs::file_time_type::clock::now() - std::chrono::minutes(1));
+  std::error_code error;
+  fs::last_write_time(home / ".claude.json.lock", fs::file_time_type::clock::now() - std::chrono::minutes(1), error);
   CHECK(home.install("claude-code").files.at(0).outcome == FileOutcome::created);
   CHECK_FALSE(path_exists(home / ".claude.json.lock"));
 }

@@ -32,7 +32,8 @@ TEST_CASE("the recorded command reaches the same store from an empty environment
   }
 }
 
-TEST_CASE("the recorded path is the link that an upgrade keeps, and a shared file gets no path") {
+TEST_CASE("the recorded path is the link that an upgrade keeps, and a shared file gets no path" *
+          doctest::skip(k_on_windows)) {
   Home home;
   Environment& shell = home.machine.environment;
   const Path versioned = home.write("Cellar/lumen/1.0/lumen", "");
@@ -47,7 +48,7 @@ TEST_CASE("the recorded path is the link that an upgrade keeps, and a shared fil
   CHECK(portable_command(plan_launch(versioned, shell, {.home = "store"}), shell).at(2) == to_utf8(home / "store"));
 }
 
-TEST_CASE("a hook's words stay words in each shell") {
+TEST_CASE("a hook's words stay words in each shell" * doctest::skip(k_on_windows)) {
   const Scratch scratch;
   const std::vector<std::string> words{"printf", "%s|", "it's", "$HOME `id`", "a\\b; c", ""};
   const std::vector<std::string> command{"sh", "-c", shell_line(words, Shell::posix)};

@@ -31,7 +31,7 @@ struct Distribution : Home {
 
 } // namespace
 
-TEST_CASE("Windows paths are translated in WSL, and nowhere else") {
+TEST_CASE("Windows paths are translated in WSL, and nowhere else" * doctest::skip(k_on_windows)) {
   const Environment wsl{{{"WSL_DISTRO_NAME", "Ubuntu"}}, "/"};
   const Scratch root;
   const std::string mnt = to_utf8(root / "mnt");
@@ -56,14 +56,15 @@ TEST_CASE("Windows paths are translated in WSL, and nowhere else") {
   }
 }
 
-TEST_CASE("paths are translated with no variables at all, under the root that wsl.conf names") {
+TEST_CASE("paths are translated with no variables at all, under the root that wsl.conf names" *
+          doctest::skip(k_on_windows)) {
   const Scratch root;
   root.write("proc/sys/fs/binfmt_misc/WSLInterop", "");
   root.write("etc/wsl.conf", "[boot]\r\nroot=/no\r\n[automount]\r\n# root = /old\r\nroot = \"/win/\"\r\n");
   CHECK(from_windows_path(R"(C:\src)", {}, root.path()) == to_utf8(root / "win/c/src"));
 }
 
-TEST_CASE("a client on the Windows side starts Lumen through wsl.exe") {
+TEST_CASE("a client on the Windows side starts Lumen through wsl.exe" * doctest::skip(k_on_windows)) {
   Distribution wsl;
   const std::string file =
       wsl.profile + "/AppData/Local/Packages/Claude_x/LocalCache/Roaming/Claude/claude_desktop_config.json";
@@ -83,7 +84,7 @@ TEST_CASE("a client on the Windows side starts Lumen through wsl.exe") {
   CHECK(wsl.snapshot() == before);
 }
 
-TEST_CASE("a hook on the Windows side keeps Git Bash from rewriting its path") {
+TEST_CASE("a hook on the Windows side keeps Git Bash from rewriting its path" * doctest::skip(k_on_windows)) {
   const Distribution wsl;
   wsl.write(wsl.profile + "/.claude.json", "{}");
   const auto windows = std::ranges::find(wsl.clients(), "Claude Code (Windows)", &AgentClient::name);
@@ -92,7 +93,7 @@ TEST_CASE("a hook on the Windows side keeps Git Bash from rewriting its path") {
                  "MSYS_NO_PATHCONV=1 wsl.exe -d Ubuntu -u zoe --exec /opt/lumen hook prompt --client claude-code"));
 }
 
-TEST_CASE("when Windows does not answer, the Linux side is still found") {
+TEST_CASE("when Windows does not answer, the Linux side is still found" * doctest::skip(k_on_windows)) {
   const Distribution wsl;
   wsl.program("cmd.exe", "exit 1");
   const FoundClients found = find_clients(wsl.machine, Sides::all);

@@ -1,3 +1,6 @@
+// The C library of Windows cannot be given a zone by its rules.
+#ifndef _WIN32
+
 #include "base/local_time.hpp"
 #include "base/time.hpp"
 #include "lumen/error.hpp"
@@ -99,3 +102,5 @@ TEST_CASE("the next repeat is later, within one period, and at the same reading 
 }
 
 } // namespace lumen
+
+#endif

@@ -171,7 +171,7 @@ TEST_CASE("a manifest that cannot be used is named, and the rest is still read")
   }
 }
 
-TEST_CASE("a scan reads nothing outside the root, and copies no credentials") {
+TEST_CASE("a scan reads nothing outside the root, and copies no credentials" * doctest::skip(test::k_on_windows)) {
   const test::Scratch scratch;
   scratch.write("outside/package.json", R"({"name": "hunter2"})");
   scratch.write("outside/go.mod", "module hunter2\ngo hunter2\n");

@@ -25,7 +25,9 @@ Path Scratch::write(std::string_view relative, std::string_view content) const {
 }
 
 Environment Scratch::environment() const {
-  return {.variables = {{"HOME", to_utf8(m_path)}, {"PATH", Environment::of_process().get("PATH").value_or("")}},
+  return {.variables = {{"HOME", to_utf8(m_path)},
+                        {"USERPROFILE", to_utf8(m_path)},
+                        {"PATH", Environment::of_process().get("PATH").value_or("")}},
           .working_folder = m_path};
 }
 

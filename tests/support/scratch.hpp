@@ -2,12 +2,16 @@
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/system.hpp"
 
 #include <functional>
 #include <string>
 #include <vector>
 
 namespace lumen::test {
+
+// A test is skipped there if it makes a link, deletes an open file or runs a program of Unix.
+inline constexpr bool k_on_windows = k_platform == Platform::windows;
 
 // A temporary folder that is removed with everything in it.
 class Scratch {

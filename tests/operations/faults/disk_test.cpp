@@ -157,7 +157,7 @@ TEST_CASE("an import keeps its first records, each whole, and a second run adds 
   const auto import = [&] { return import_source(machine.service(), {}, open_source(to_utf8(file), options), {}); };
   const auto check = [&](const std::string& error) {
     const Texts stored = machine.recalled();
-    CHECK(std::ranges::starts_with(all, stored));
+    CHECK(std::ranges::mismatch(all, stored).in2 == stored.end());
     CHECK(stored.size() >= (error.empty() ? all.size() : 1));
     CHECK((error.empty() || stored.size() == 1 || error.contains("importing it again adds the rest")));
     CHECK(import().counts.added == all.size() - stored.size());
