@@ -39,7 +39,7 @@ decltype(auto) blaming_the_transcript(const Action& action) try {
 
 int64_t hash_before(const Path& file, int64_t offset) {
   std::array<char, 256> bytes{};
-  const int64_t size = std::min(offset, std::ssize(bytes));
+  const int64_t size = std::min<int64_t>(offset, std::ssize(bytes));
   const size_t got = open_file(file, offset - size)(std::span(bytes).first(static_cast<size_t>(size)));
   return static_cast<int64_t>(stable_hash({bytes.data(), got}));
 }
