@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { survey } from './support/bytes.mjs';
 import { skipWithoutNamespaces as skip, unprivileged, withMounts } from './support/namespace.mjs';
 import { damageIn, dataFolder, query, whileLocked } from './support/stores.mjs';
 import { eventually, hitsOf, WORDS_ONLY, World } from './support/world.mjs';
