@@ -54,7 +54,7 @@ public:
   Search(std::span<Index* const> indexes, const SearchRequest& request) : m_indexes(indexes), m_request(request) {
     for (Index* index : indexes) {
       m_transactions.emplace_back(index->store().database());
-      if (const bool is_first_search = index->row_count() == 0; is_first_search) {
+      if (const bool is_first_search = index->caught_up_to().index_version == 0; is_first_search) {
         m_small_caches.emplace_back(index->store().database());
       }
       index->catch_up();
