@@ -19,9 +19,9 @@ from invented import Inventor
 from membench import hook
 from servers import Lumen, captured
 from sets import Record
+from sharing import TOKEN
 
 DOORS = ("stdio", "http", "dashboard", "cli", "hook")
-TOKEN = "a-token-for-the-benchmark"
 LIMIT_MS = 50
 
 # Returns what to time, or None if the door does not offer the call.

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "search/fts5.hpp"
 #include "search/tokenizer.hpp"
+#include "store/columns.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -227,11 +228,8 @@ std::vector<std::string> WordIndex::completions(const std::string& start) {
   constexpr size_t most = 12;
   std::vector<std::string> found;
   for (size_t size = start.size() + 1; size <= k_longest_spelling && found.size() < most; ++size) {
-    SqlStatement words = m_database.query(
-        "SELECT word FROM spellings WHERE size = ?1 AND word > ?2 AND word < ?2 || '~' LIMIT ?3", size, start, most);
-    while (words.step()) {
-      found.push_back(words.text(0));
-    }
+    found.append_range(texts_of(m_database.query(
+        "SELECT word FROM spellings WHERE size = ?1 AND word > ?2 AND word < ?2 || '~' LIMIT ?3", size, start, most)));
   }
   return found;
 }
