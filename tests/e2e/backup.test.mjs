@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { filesHolding } from './support/bytes.mjs';
+import { skipWithoutNamespaces as skip } from './support/namespace.mjs';
 import { damageIn, dataFolder, query } from './support/stores.mjs';
 import { eventually, hitsOf, WORDS_ONLY, World } from './support/world.mjs';
 import { writeDuring } from './support/writers.mjs';
@@ -88,6 +89,25 @@ test('a damaged store points to its backup and is set aside, and a damaged backu
   const { former } = world.json([...command.split(' '), '--force']);
   assert.equal(fs.readFileSync(former.file, 'utf8'), 'not a database '.repeat(500));
   assert.deepEqual(world.listed(), [id]);
+});
+
+test('a restore that is killed at any rename or removal leaves the damaged store or the whole one', { skip }, (t) => {
+  const world = new World(t, WORDS_ONLY);
+  const id = world.save('Kept');
+  const store = world.storeFile();
+  let kills = 0;
+  for (const calls of ['/^rename', '/^unlink', 'fsync']) {
+    for (let nth = 1, isKilled = true; isKilled; nth++) {
+      fs.writeFileSync(store, 'not a database '.repeat(500));
+      const killer = ['-f', '-o', '/dev/null', '-e', `inject=${calls}:signal=KILL:when=${nth}`];
+      const through = (command) => ['strace', [...killer, ...command]];
+      isKilled = world.run(['backup', 'restore', '--force'], { through }).signal === 'SIGKILL';
+      kills += isKilled;
+      const { stdout, stderr } = world.run(['list']);
+      assert.ok(stdout.includes(id) || (isKilled && stderr.includes('is damaged')), `${calls} ${nth}: ${stdout}`);
+    }
+  }
+  assert.ok(kills >= 5);
 });
 
 test('erase reaches backups, also for text that only they hold, and they move and go with the data', (t) => {

@@ -94,16 +94,6 @@ bool is_damaged(const Path& store) try {
   return true;
 }
 
-void rename_database(const Path& file, const Path& new_name) {
-  const std::vector<Path> from = files_of_database(file);
-  const std::vector<Path> to = files_of_database(new_name);
-  for (size_t i = 0; i < from.size(); ++i) {
-    if (path_exists(from[i])) {
-      rename_durably(from[i], to[i]);
-    }
-  }
-}
-
 // Processes that have loaded the live store must load it anew, and no row's number is used twice.
 void continue_from(Store& restored, Store& live) {
   const Head was = live.head();
@@ -142,17 +132,29 @@ void overwrite(const Path& store, Store& restored, const std::function<void()>& 
   database.check(sqlite3_backup_step(transfer.get(), -1));
 }
 
-Backup replace_damaged(const Path& store, Store& restored, Time now) {
+// The damaged file keeps its name until the whole copy takes it. With no file there, an empty store would be made, pass
+// for a project without memories, and soon be its newest backup too.
+Backup replace_damaged(const Path& store, const StagedCopy& copy, Time now) {
   const Backup aside = new_backup(store, Reason::damaged, now);
-  rename_database(store, aside.file);
+  const std::vector<Path> parts = files_of_database(store);
+  const std::vector<Path> kept = files_of_database(aside.file);
+  check_deletable(store);
+  sync_file(copy.file());
   try {
-    overwrite(store, restored, [] {});
-  } catch (const Error&) {
-    // An empty store would pass for a project without memories, and soon be its newest backup too.
-    delete_database(store);
-    rename_database(aside.file, store);
+    for (size_t i = 0; i < parts.size(); ++i) {
+      if (path_exists(parts[i])) {
+        fs::copy_file(parts[i], kept[i]);
+        sync_file(kept[i]);
+      }
+    }
+  } catch (...) {
+    delete_database(aside.file);
     throw;
   }
+  for (const Path& log : std::span(parts).first(parts.size() - 1)) {
+    fs::remove(log);
+  }
+  rename_durably(copy.file(), store);
   return aside;
 }
 
@@ -222,13 +224,14 @@ void delete_unfinished_backups(const Path& store) {
 
 std::optional<Backup> restore_backup(const Path& store, const Backup& backup, Time now) {
   const StagedCopy copy(backup.file, backup_folder(store), "restoring");
-  Store restored(copy.file());
+  std::optional<Store> restored(copy.file());
   if (path_exists(store) && is_damaged(store)) {
-    return replace_damaged(store, restored, now);
+    restored.reset();
+    return replace_damaged(store, copy, now);
   }
   const bool is_worth_keeping = path_exists(store) && fs::file_size(store) > 0;
   std::optional<Backup> former;
-  overwrite(store, restored, [&] {
+  overwrite(store, *restored, [&] {
     if (is_worth_keeping) {
       former = take_backup(store, Reason::restore, now);
     }
