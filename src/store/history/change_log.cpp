@@ -2,25 +2,57 @@
 
 #include "base/format.hpp"
 
+#include <algorithm>
 #include <map>
-#include <set>
 
 namespace lumen {
 namespace {
 
-// The seq of the first revision that the change wrote or brought.
-int64_t start_of(Store& store, std::string_view change) {
-  return store.database().number(
-      "SELECT min(first) FROM (SELECT min(seq) AS first FROM revisions WHERE change_set = ?1 "
-      "UNION ALL SELECT min(seq) FROM arrivals WHERE change_set = ?1)",
-      change);
+// Of the revisions that the change wrote or brought, in rising order. This reads only indexes.
+std::vector<int64_t> seqs_of(Store& store, std::string_view change) {
+  std::vector<int64_t> seqs;
+  for (SqlStatement found = store.database().query("SELECT seq FROM revisions WHERE change_set = ?1 UNION ALL "
+                                                   "SELECT seq FROM arrivals WHERE change_set = ?1 ORDER BY 1",
+                                                   change);
+       found.step();) {
+    seqs.push_back(found.integer(0));
+  }
+  return seqs;
+}
+
+// Past a few thousand revisions, it is quicker to go through a whole index than through their wide rows.
+size_t count_memories_among(Store& store, std::span<const int64_t> seqs) {
+  const bool is_large = seqs.back() - seqs.front() > 2000;
+  size_t count = 0;
+  std::optional<Row> counted;
+  for (SqlStatement found =
+           store.database().query(formatted("SELECT seq, row FROM revisions {} seq BETWEEN ? AND ? ORDER BY row",
+                                            std::string_view(is_large ? "INDEXED BY sqlite_autoindex_revisions_1 WHERE"
+                                                                      : "NOT INDEXED WHERE NOT away AND")),
+                                  seqs.front(), seqs.back());
+       found.step();) {
+    if (std::ranges::binary_search(seqs, found.integer(0)) && counted != found.row(1)) {
+      counted = found.row(1);
+      ++count;
+    }
+  }
+  return count;
+}
+
+// The batches of an import or an undo lie between other changes. This is where the one that ends at `seq` starts.
+int64_t start_of_batch(std::span<const int64_t> seqs, int64_t seq) {
+  for (auto at = std::ranges::lower_bound(seqs, seq); at != seqs.begin() && *--at == seq - 1;) {
+    --seq;
+  }
+  return seq;
 }
 
 // A revision that an import brought along is listed as that import's, and is found by its own author and change too.
-SqlStatement query_revisions(Store& store, std::string_view columns, const ChangeFilter& filter) {
+SqlStatement query_revisions(Store& store, std::string_view columns, const ChangeFilter& filter, int64_t last_seq) {
+  const std::vector<int64_t> own = filter.change.empty() ? std::vector<int64_t>() : seqs_of(store, filter.change);
   return store.database().query(
       formatted("SELECT {} FROM revisions AS made LEFT JOIN arrivals AS came USING (seq) "
-                "WHERE seq >= ?6 AND ((NOT away AND ?1 IN ('', made.change_set) AND ?2 IN ('', made.run) "
+                "WHERE seq BETWEEN ?6 AND ?7 AND ((NOT away AND ?1 IN ('', made.change_set) AND ?2 IN ('', made.run) "
                 "AND (?3 = '' OR ?3 = iif(made.client = '', door, made.client) COLLATE NOCASE) AND ?4 IN ('', door) "
                 "AND made.changed_at >= ?5) "
                 "OR (came.changed_at >= ?5 AND ?1 IN ('', came.change_set) AND ?2 IN ('', came.run) "
@@ -28,46 +60,42 @@ SqlStatement query_revisions(Store& store, std::string_view columns, const Chang
                 "AND ?4 IN ('', 'import'))) ORDER BY made.seq DESC",
                 columns),
       filter.change, filter.run, filter.client, filter.door, filter.since.value_or(Time::min()),
-      filter.change.empty() ? 0 : start_of(store, filter.change));
+      own.empty() ? 0 : own.front(), last_seq);
 }
 
 } // namespace
 
 std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, size_t limit) {
   std::vector<Change> changes;
-  std::map<std::string, std::set<Row>, std::less<>> rows;
-  // The batches of an import or an undo lie between other changes, so counting reads back to the earliest start.
-  int64_t start = INT64_MAX;
-  SqlStatement found =
-      query_revisions(store,
-                      "ifnull(came.change_set, made.change_set), ifnull(came.changed_at, made.changed_at), "
-                      "ifnull(came.client, made.client), iif(came.run IS NULL, door, 'import'), branch, git_commit, "
-                      "ifnull(came.run, made.run), row, revision, seq",
-                      filter);
-  while (found.step()) {
-    if (const auto known = rows.find(found.view(0)); known != rows.end()) {
-      known->second.insert(found.row(7));
-    } else if (changes.size() < limit) {
-      rows[found.text(0)] = {found.row(7)};
+  std::map<std::string, std::vector<int64_t>> listed;
+  for (int64_t last_seq = INT64_MAX; changes.size() < limit;) {
+    SqlStatement found =
+        query_revisions(store,
+                        "ifnull(came.change_set, made.change_set), ifnull(came.changed_at, made.changed_at), "
+                        "ifnull(came.client, made.client), iif(came.run IS NULL, door, 'import'), branch, git_commit, "
+                        "ifnull(came.run, made.run), row, revision, seq",
+                        filter, last_seq);
+    if (!found.step()) {
+      break;
+    }
+    std::vector<int64_t>& seqs = listed[found.text(0)];
+    if (seqs.empty()) {
+      seqs = seqs_of(store, found.view(0));
       changes.push_back({.id = found.text(0),
                          .time = found.time(1),
                          .author = {found.text(2), found.text(3), found.text(4), found.text(5), found.text(6)},
+                         .memories = count_memories_among(store, seqs),
                          .row = found.row(7),
                          .revision = static_cast<int>(found.integer(8))});
-      start = std::min(start, start_of(store, changes.back().id));
-    } else if (found.integer(9) < start) {
-      break;
     }
-  }
-  for (Change& change : changes) {
-    change.memories = rows[change.id].size();
+    last_seq = start_of_batch(seqs, found.integer(9)) - 1;
   }
   return changes;
 }
 
 std::vector<std::pair<std::string, int>> revisions_made(Store& store, const ChangeFilter& filter) {
   std::vector<std::pair<std::string, int>> made;
-  for (SqlStatement found = query_revisions(store, "id, revision", filter); found.step();) {
+  for (SqlStatement found = query_revisions(store, "id, revision", filter, INT64_MAX); found.step();) {
     made.emplace_back(found.text(0), static_cast<int>(found.integer(1)));
   }
   return made;
