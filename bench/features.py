@@ -16,6 +16,7 @@ class Call:
     arguments: Record
     command: tuple[str, ...] = ()
     input: str = ""
+    is_interactive: bool = True
 
 
 def searches(invent: Inventor) -> Iterator[Call]:
@@ -36,6 +37,8 @@ def searches(invent: Inventor) -> Iterator[Call]:
     yield Call("list, far in", "list_memories", {"offset": 50000}, ("list", "--offset", "50000"))
     yield Call("list due", "list_memories", {"due": True}, ("list", "--due"))
     yield Call("list the trash", "list_memories", {"state": "trashed"}, ("list", "--state", "trashed"))
+    said = invent.sentence()
+    yield Call("search conversations", "search_conversations", {"query": said}, ("conversations", "search", said))
     yield Call("check conflicts", "check_conflicts", {"content": invent.sentence()})
     yield Call("capture a turn", "capture_turn", {"user": f"From now on always {invent.sentence()}"})
 
@@ -51,6 +54,9 @@ def overviews() -> Iterator[Call]:
     yield Call("review list", "review_list", {}, ("review", "list"))
     yield Call("persona list", "documents", {}, ("persona", "list"))
     yield Call("resources", "resources", {})
+    yield Call("skill list", "documents", {"kind": "skill"}, ("skill", "list"))
+    yield Call("graph of up to 10,000", "graph", {}, is_interactive=False)
+    yield Call("audit the latest 200", "audit", {"latest": 200}, ("audit", "--latest", "200"), is_interactive=False)
 
 
 def changes(invent: Inventor, ask: Ask) -> Iterator[Call]:

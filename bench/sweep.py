@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import statistics
 import subprocess
 import tempfile
@@ -14,6 +15,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import IO, cast
 
+from conversations import claude
 from features import Ask, Call, calls
 from invented import Inventor
 from membench import hook
@@ -23,6 +25,7 @@ from sharing import TOKEN
 
 DOORS = ("stdio", "http", "dashboard", "cli", "hook")
 LIMIT_MS = 50
+JOB = " (a job)"
 
 # Returns what to time, or None if the door does not offer the call.
 Door = Callable[[Call], Callable[[], object] | None]
@@ -36,6 +39,17 @@ def fill(lumen: Lumen, invent: Inventor, size: int, projects: int) -> None:
         (folder / "README.md").write_text(f"# {folder.name}\n\n{invent.sentence()}\n")
         lines = "".join(json.dumps(invent.memory()) + "\n" for _ in range(20 if number else size))
         run(lumen, ("import", "-"), lines, folder)
+
+
+def talk(lumen: Lumen, invent: Inventor, size: int) -> None:
+    """Transcripts of `size` messages, a thousand to a conversation."""
+    folder = lumen.home / ".claude" / "projects" / "bench"
+    folder.mkdir(parents=True)
+    for first in range(0, size, 1000):
+        said = (invent.memory() for _ in range(min(1000, size - first)))
+        lines = (json.dumps(claude(str(lumen.project), one["created_at"], "user", one["content"])) for one in said)
+        (folder / f"{first}.jsonl").write_text("\n".join(lines) + "\n")
+    run(lumen, ("conversations", "enable"))
 
 
 def run(lumen: Lumen, command: tuple[str, ...], given: str = "", folder: Path | None = None) -> None:
@@ -86,18 +100,20 @@ def sweep(lumen: Lumen, invent: Inventor, rounds: int) -> dict[str, dict[str, li
             "stdio": lambda call: (
                 partial(lumen.call, call.operation, **call.arguments) if call.operation in tools else None
             ),
-            # A scan reads files, and a server reads none.
+            # These two read files, and a server reads none.
             "http": lambda call: (
-                partial(rest, call.operation, call.arguments) if call.operation != "init_project" else None
+                partial(rest, call.operation, call.arguments)
+                if call.operation not in ("init_project", "search_conversations")
+                else None
             ),
             "dashboard": lambda call: partial(dashboard, call.operation, call.arguments),
             "cli": lambda call: partial(run, lumen, call.command, call.input) if call.command else None,
         }
         for name, door in doors.items():
-            for _ in range(rounds):
+            for number in range(rounds):
                 for call in calls(invent, rest if name == "http" else dashboard):
-                    if action := door(call):
-                        measure(call.label, name, action)
+                    if (action := door(call)) and (call.is_interactive or number == 0):
+                        measure(call.label + ("" if call.is_interactive else JOB), name, action)
         for _ in range(rounds):
             measure("brief", "hook", partial(hook, lumen, "session-start", {"source": "startup"}))
             measure("hints", "hook", partial(hook, lumen, "prompt", {"prompt": invent.sentence()}))
@@ -105,11 +121,12 @@ def sweep(lumen: Lumen, invent: Inventor, rounds: int) -> dict[str, dict[str, li
 
 
 def report(title: str, times: dict[str, dict[str, list[float]]]) -> None:
-    print(f"\n{title:28}" + "".join(f"{door:>11}" for door in DOORS))
+    print(f"\n{title:32}" + "".join(f"{door:>11}" for door in DOORS))
     for label, by_door in times.items():
         medians = [statistics.median(by_door[door]) if door in by_door else None for door in DOORS]
-        cells = ("" if ms is None else f"{ms:.1f}{'!' if ms > LIMIT_MS else ' '}" for ms in medians)
-        print(f"{label:28}" + "".join(f"{cell:>11}" for cell in cells), flush=True)
+        limit = math.inf if label.endswith(JOB) else LIMIT_MS
+        cells = ("" if ms is None else f"{ms:.1f}{'!' if ms > limit else ' '}" for ms in medians)
+        print(f"{label:32}" + "".join(f"{cell:>11}" for cell in cells), flush=True)
 
 
 def main() -> None:
@@ -131,6 +148,8 @@ def main() -> None:
             if not (home / "filled").exists():
                 fill(lumen, Inventor(options.seed), int(size), int(projects or 2))
                 (home / "filled").touch()
+            if not (home / ".claude").exists():
+                talk(lumen, Inventor(-options.seed - 1000), int(size))
             # The text of calls is new in each run, since a kept store has what earlier ones saved.
             invent = Inventor(options.seed + len(list(home.glob("run*"))) + 1)
             tempfile.mkdtemp(prefix="run", dir=home)
