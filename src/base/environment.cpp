@@ -28,6 +28,11 @@ Path Environment::resolve(std::string_view typed) const {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
+Path Environment::path_or(std::string_view variable, const Path& usual) const {
+  const auto named = get(variable);
+  return named ? resolve(*named) : usual;
+}
+
 std::optional<Path> Environment::find_program(std::string_view name) const {
   constexpr bool windows = k_platform == Platform::windows;
   const std::string folders = get("PATH").value_or("");

@@ -24,6 +24,9 @@ struct Environment {
   // Makes a path that a person typed absolute: "~" is the home folder, and the rest is under the working folder.
   Path resolve(std::string_view typed) const;
 
+  // The path that the variable names, or else the usual one.
+  Path path_or(std::string_view variable, const Path& usual) const;
+
   // Looks for a program on PATH.
   std::optional<Path> find_program(std::string_view name) const;
 };

@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include "base/format.hpp"
+#include "base/ids.hpp"
 
 #include <cerrno>
 #include <fstream>
@@ -16,6 +17,16 @@ std::string to_utf8(const Path& path) {
   return {text.begin(), text.end()};
 }
 
+std::string to_generic_utf8(const Path& path) {
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+}
+
+bool is_inside(const Path& path, const Path& folder) {
+  const Path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
 void fail_with_errno(std::string_view verb, std::string_view subject) {
   const int cause = errno;
   fail(ErrorCode::system, "cannot {} {}: {}", verb, subject, std::generic_category().message(cause));
@@ -29,6 +40,23 @@ bool path_exists(const Path& path) {
 bool is_folder(const Path& path) {
   std::error_code unreachable;
   return fs::is_directory(path, unreachable);
+}
+
+bool is_same_file(const Path& a, const Path& b) {
+  std::error_code unreachable;
+  return fs::equivalent(a, b, unreachable);
+}
+
+std::optional<uint64_t> file_stamp(const Path& file) {
+  constexpr std::chrono::seconds coarsest_file_time(2); // FAT's.
+  std::error_code no_time;
+  std::error_code no_size;
+  const auto written = fs::last_write_time(file, no_time);
+  const uintmax_t size = fs::file_size(file, no_size);
+  if (no_time || no_size || std::chrono::abs(fs::file_time_type::clock::now() - written) < coarsest_file_time) {
+    return std::nullopt;
+  }
+  return stable_hash(formatted("{} {}", static_cast<int64_t>(written.time_since_epoch().count()), size));
 }
 
 std::optional<std::string> read_file(const Path& path, size_t limit) {

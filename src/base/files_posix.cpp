@@ -77,6 +77,10 @@ void allow_many_open_files() {
   }
 }
 
+bool create_private_file(const Path& path) {
+  return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)).is_open();
+}
+
 void create_private_folders(const Path& folder) {
   if (folder.empty() || is_folder(folder)) {
     return;

@@ -5,6 +5,7 @@
 #include "base/wide_windows.hpp"
 
 #include <array>
+#include <fstream>
 
 namespace lumen {
 namespace {
@@ -65,6 +66,10 @@ void check_deletable(const Path& path) {
 
 // SQLite uses handles, of which a process may have millions.
 void allow_many_open_files() {}
+
+bool create_private_file(const Path& path) {
+  return std::ofstream(path).is_open();
+}
 
 void create_private_folders(const Path& folder) {
   std::error_code error;

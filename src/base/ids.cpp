@@ -5,22 +5,25 @@
 namespace lumen {
 namespace {
 
-constexpr size_t k_random_characters = 12;
+constexpr size_t k_id_digits = 12;
 
 } // namespace
 
 bool has_form_of_id(std::string_view text, std::string_view prefix) {
-  return text.size() == prefix.size() + k_random_characters && text.starts_with(prefix) &&
+  return text.size() == prefix.size() + k_id_digits && text.starts_with(prefix) &&
          text.find_first_not_of(k_id_characters, prefix.size()) == std::string_view::npos;
 }
 
-std::string random_id(std::string_view prefix) {
+std::string id_from_bits(std::string_view prefix, uint64_t bits) {
   std::string id(prefix);
-  uint64_t bits = random_bits();
-  for (size_t i = 0; i < k_random_characters; ++i, bits /= k_id_characters.size()) {
+  for (size_t i = 0; i < k_id_digits; ++i, bits /= k_id_characters.size()) {
     id += k_id_characters[bits % k_id_characters.size()];
   }
   return id;
+}
+
+std::string random_id(std::string_view prefix) {
+  return id_from_bits(prefix, random_bits());
 }
 
 bool is_memory_id(std::string_view text) {

@@ -9,7 +9,8 @@ namespace lumen {
 inline constexpr std::string_view k_id_characters = "0123456789abcdefghijklmnopqrstuvwxyz";
 inline constexpr size_t k_memory_id_size = std::string_view("m_000000000000").size();
 
-// The prefix, then twelve random characters from [0-9a-z].
+// The prefix, then twelve characters from [0-9a-z] that stand for the bits.
+std::string id_from_bits(std::string_view prefix, uint64_t bits);
 std::string random_id(std::string_view prefix);
 
 // Whether random_id could have given it: with that prefix, or with "m_".

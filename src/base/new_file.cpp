@@ -12,11 +12,15 @@ NewFile::NewFile(const Path& path) : m_path(path) {
     m_path = fs::exists(status) ? fs::canonical(path) : path;
     m_temporary = m_path.parent_path() / random_id(".lumen-");
   }
-  m_stream.open(m_temporary.empty() ? m_path : m_temporary, std::ios::binary);
-  if (!m_stream) {
+  if (m_temporary.empty() || create_private_file(m_temporary)) {
+    m_stream.open(m_temporary.empty() ? m_path : m_temporary, std::ios::binary);
+  }
+  if (!m_stream.is_open()) {
     fail_with_errno("write", to_utf8(path));
   }
-  fs::permissions(m_temporary, fs::exists(status) ? status.permissions() : fs::perms(0600), missing);
+  if (fs::exists(status)) {
+    fs::permissions(m_temporary, status.permissions(), missing);
+  }
 }
 
 NewFile::~NewFile() {

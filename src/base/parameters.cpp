@@ -1,5 +1,6 @@
 #include "base/parameters.hpp"
 
+#include "base/date_words.hpp"
 #include "base/format.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
@@ -11,8 +12,6 @@
 
 namespace lumen {
 namespace {
-
-using Type = Parameter::Type;
 
 // "expiresAt", "Expires-At" and "expires_at" are one name.
 std::string plain_name(std::string_view name) {
@@ -121,8 +120,8 @@ bool read_flag(const Parameter& parameter, const Json& value) {
 }
 
 Time read_time(const Parameter& parameter, const Json& value, Time now) {
-  constexpr std::string_view wanted =
-      "a date such as 2027-03-31, a time such as 2027-03-31T09:00:00Z, or a span such as 90min, 7d or 6mo";
+  constexpr std::string_view wanted = "a date such as 2027-03-31, today or monday, a time such as "
+                                      "2027-03-31T09:00:00Z, or a span such as 90min, 7d or 6mo";
   const std::string text = read_text(parameter, value, wanted);
   const bool is_future = parameter.type == Type::future_time;
   if (is_future && to_lower_ascii(trim(text)) == "never") {
@@ -131,7 +130,12 @@ Time read_time(const Parameter& parameter, const Json& value, Time now) {
   if (const auto span = parse_duration(text)) {
     return is_future ? now + *span : now - *span;
   }
-  const auto time = parse_time(text, parameter.type == Type::past_time ? DayEdge::start : DayEdge::end);
+  const DayEdge edge = parameter.type == Type::past_time ? DayEdge::start : DayEdge::end;
+  if (const auto day = day_named(text, now, is_future ? Looking::ahead : Looking::back)) {
+    return edge == DayEdge::start ? from_local(*day)
+                                  : from_local(*day + std::chrono::days(1)) - std::chrono::milliseconds(1);
+  }
+  const auto time = parse_time(text, edge);
   if (!time) {
     refuse(parameter, wanted, value);
   }

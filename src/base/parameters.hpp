@@ -37,6 +37,9 @@ struct Parameter {
   bool is_listed = true;  // Whether the schema has it, and not only the command line.
 };
 
+// For the tables of parameters, which name it on every line.
+using Type = Parameter::Type;
+
 // Inputs that have been checked against their parameters. Asking for the wrong type is a programming error.
 class Arguments {
 public:
@@ -65,8 +68,8 @@ public:
   std::vector<std::string> unknown;
 
 private:
-  template <typename Type>
-  const Type* find(std::string_view name) const;
+  template <typename Wanted>
+  const Wanted* find(std::string_view name) const;
 
   std::map<std::string, Value, std::less<>> m_values;
 };

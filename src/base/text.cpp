@@ -187,6 +187,17 @@ std::string replace_all(std::string_view text, std::string_view old_part, std::s
   return replaced.append(text);
 }
 
+std::string with_plain_lines(std::string_view text) {
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:";
+  return !text.empty() && text.find_first_not_of(plain) == std::string_view::npos
+             ? std::string(text)
+             : "'" + replace_all(text, "'", R"('\'')") + "'";
+}
+
 std::string count_of(size_t count, std::string_view singular, std::string_view plural) {
   return formatted("{} {}", count, count == 1 ? singular : plural);
 }

@@ -42,6 +42,12 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view old_part, std::string_view new_part);
 
+// With LF for each line end.
+std::string with_plain_lines(std::string_view text);
+
+// As one word for a POSIX shell, in quotes only if it needs them. PowerShell reads it alike unless it holds a quote.
+std::string shell_word(std::string_view text);
+
 // "1 memory", "2 memories".
 std::string count_of(size_t count, std::string_view singular, std::string_view plural);
 

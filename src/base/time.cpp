@@ -1,5 +1,6 @@
 #include "base/time.hpp"
 
+#include "base/date_words.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 
@@ -103,6 +104,17 @@ std::optional<minutes> read_zone(std::string_view text) {
   return (hours(*h) + minutes(m)) * (zone.front() == '-' ? -1 : 1);
 }
 
+std::optional<Time> read_date_and_time(std::string_view text, DayEdge edge) {
+  Scanner scanner(text);
+  const auto date = read_date(scanner);
+  if (date && scanner.rest().empty()) {
+    return edge == DayEdge::start ? Time(*date) : *date + days(1) - milliseconds(1);
+  }
+  const auto time_of_day = date && scanner.skip_one_of("Tt ") ? read_time_of_day(scanner) : std::nullopt;
+  const auto zone = read_zone(scanner.rest());
+  return time_of_day && zone ? std::optional(*date + *time_of_day - *zone) : std::nullopt;
+}
+
 } // namespace
 
 Time system_time() {
@@ -126,14 +138,8 @@ std::optional<Time> parse_time(std::string_view text, DayEdge edge) {
   if (const auto time = read_unix_time(text)) {
     return time;
   }
-  Scanner scanner(text);
-  const auto date = read_date(scanner);
-  if (date && scanner.rest().empty()) {
-    return edge == DayEdge::start ? Time(*date) : *date + days(1) - milliseconds(1);
-  }
-  const auto time_of_day = date && scanner.skip_one_of("Tt ") ? read_time_of_day(scanner) : std::nullopt;
-  const auto zone = read_zone(scanner.rest());
-  return time_of_day && zone ? std::optional(*date + *time_of_day - *zone) : std::nullopt;
+  const auto time = read_date_and_time(text, edge);
+  return time ? time : read_date_and_time(with_month_as_number(text), edge);
 }
 
 std::optional<minutes> parse_duration(std::string_view text) {

@@ -32,8 +32,8 @@ std::string format_day(Time time);
 // Which instant a date without a time of day stands for.
 enum class DayEdge { start, end };
 
-// Reads a date that starts with its year, with an optional time and zone, or Unix seconds or milliseconds.
-// Returns nullopt for anything else, 01/02/2027 included: its month cannot be told from its day.
+// Reads a date that starts with its year or names its month, with an optional time and zone, or Unix seconds or
+// milliseconds. Returns nullopt for anything else, 01/02/2027 included: its month cannot be told from its day.
 std::optional<Time> parse_time(std::string_view text, DayEdge edge = DayEdge::start);
 
 // Reads "90min", "12h", "7d", "2w", "6mo" or "1y", also spelt out as in "7 days".

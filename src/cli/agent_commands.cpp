@@ -26,16 +26,15 @@ int serve(Invocation& invocation) {
 } // namespace
 
 std::vector<Command> agent_commands() {
-  return {
-      {.name = "serve",
-       .group = "For agents",
-       .summary = "Serve MCP on the standard streams",
-       .examples = "claude mcp add --scope user lumen -- lumen serve",
-       .parameters = {{"project", Parameter::Type::text, "Use this project or folder, whatever the client announces"},
-                      {"default_project", Parameter::Type::text, "Use this project where no folder is known"},
-                      {"read_only", Parameter::Type::flag, "Offer no tool that writes"}},
-       .run = serve,
-       .prints_results = false}};
+  return {{.name = "serve",
+           .group = "For agents",
+           .summary = "Serve MCP on the standard streams",
+           .examples = "claude mcp add --scope user lumen -- lumen serve",
+           .parameters = {{"project", Type::text, "Use this project or folder, whatever the client announces"},
+                          {"default_project", Type::text, "Use this project where no folder is known"},
+                          {"read_only", Type::flag, "Offer no tool that writes"}},
+           .run = serve,
+           .prints_results = false}};
 }
 
 } // namespace lumen::cli

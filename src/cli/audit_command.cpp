@@ -21,8 +21,8 @@ Command audit_command() {
                                                 .examples = "lumen audit\nlumen audit --dismiss m_4k2 m_9tq",
                                                 .positional = {"ids"},
                                                 .run = run_audit});
-  command.parameters.push_back({"ids", Parameter::Type::list, "Two ids, with --dismiss"});
-  command.parameters.push_back({"dismiss", Parameter::Type::flag, "Record that two memories are both true"});
+  command.parameters.push_back({"ids", Type::list, "Two ids, with --dismiss"});
+  command.parameters.push_back({"dismiss", Type::flag, "Record that two memories are both true"});
   return command;
 }
 

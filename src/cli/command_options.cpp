@@ -8,8 +8,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 // For parameters that have no description but their default, since a model needs none and the tool list is kept short.
 constexpr auto k_help_for_people = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"all_projects", "Search every project"},

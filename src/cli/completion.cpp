@@ -140,19 +140,17 @@ int complete(std::span<const Command> commands, Words words) {
 }
 
 Command completion_command() {
-  return {.name = "completion",
-          .group = "Set-up",
-          .summary = "Print the script with which a shell completes Lumen's commands",
-          .examples = "echo 'eval \"$(lumen completion bash)\"' >> ~/.bashrc\n"
-                      "echo 'source <(lumen completion zsh)' >> ~/.zshrc\n"
-                      "echo 'lumen completion fish | source' >> ~/.config/fish/config.fish",
-          .parameters = {{.name = "shell",
-                          .type = Parameter::Type::choice,
-                          .need = Parameter::Need::required,
-                          .choices = k_shells}},
-          .positional = {"shell"},
-          .run = print_script,
-          .prints_results = false};
+  return {
+      .name = "completion",
+      .group = "Set-up",
+      .summary = "Print the script with which a shell completes Lumen's commands",
+      .examples = "echo 'eval \"$(lumen completion bash)\"' >> ~/.bashrc\n"
+                  "echo 'source <(lumen completion zsh)' >> ~/.zshrc\n"
+                  "echo 'lumen completion fish | source' >> ~/.config/fish/config.fish",
+      .parameters = {{.name = "shell", .type = Type::choice, .need = Parameter::Need::required, .choices = k_shells}},
+      .positional = {"shell"},
+      .run = print_script,
+      .prints_results = false};
 }
 
 } // namespace lumen::cli

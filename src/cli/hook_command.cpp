@@ -13,8 +13,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr std::array<std::string_view, 2> k_event_names{"session-start", "prompt"};
 constexpr std::chrono::seconds k_deadline(2);
 

@@ -11,8 +11,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 Grant grant_of(const Arguments& arguments) {
   if (arguments.flag("allow_global") && arguments.flag("no_allow_global")) {
     throw UsageError("give --allow-global or --no-allow-global, not both");

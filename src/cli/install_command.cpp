@@ -13,8 +13,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 using Clients = std::vector<AgentClient>;
 
 std::optional<Path> project_folder(const Invocation& invocation) {
@@ -26,8 +24,7 @@ std::optional<Path> project_folder(const Invocation& invocation) {
   }
   const Path& here = invocation.environment.working_folder;
   const auto workspace = find_workspace(here, invocation.environment, [](const Path&) { return false; });
-  std::error_code no_home;
-  if (!workspace && (here == here.root_path() || fs::equivalent(here, invocation.environment.home(), no_home))) {
+  if (!workspace && (here == here.root_path() || is_same_file(here, invocation.environment.home()))) {
     fail(ErrorCode::no_project, "--local edits a project's files; run it in a project's folder");
   }
   return workspace ? workspace->root : here;

@@ -17,8 +17,8 @@ std::string_view name_of(FileOutcome outcome) {
 }
 
 std::string short_path(const Path& file, const Environment& environment) {
-  const Path inside = file.lexically_relative(environment.home());
-  return to_utf8(inside.empty() || *inside.begin() == ".." ? file : "~" / inside);
+  const Path home = environment.home();
+  return to_utf8(is_inside(file, home) ? "~" / file.lexically_relative(home) : file);
 }
 
 Json to_json(const AgentClient& client) {

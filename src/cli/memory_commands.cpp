@@ -135,7 +135,7 @@ std::vector<Command> memory_commands() {
        .group = group,
        .summary = "Mark a task done, or move a repeating one to its next date",
        .examples = "lumen done m_4k2",
-       .parameters = {{"id", Parameter::Type::text, "", Parameter::Need::required},
+       .parameters = {{"id", Type::text, "", Parameter::Need::required},
                       operation_named("update_memory").parameters.back()},
        .positional = {"id"},
        .run =

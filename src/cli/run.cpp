@@ -40,7 +40,7 @@ std::string general_help(std::span<const Command> commands, std::span<const std:
 Json as_arguments(const Command& command, const Typed& typed) {
   Json given = Json::object();
   for (const auto& [name, values] : typed) {
-    const bool is_list = std::ranges::find(command.parameters, name, &Parameter::name)->type == Parameter::Type::list;
+    const bool is_list = std::ranges::find(command.parameters, name, &Parameter::name)->type == Type::list;
     given[name] = join(values, is_list ? "," : " ");
   }
   return given;

@@ -14,8 +14,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr std::string_view k_data_dir = "dataDir";
 
 Json describe(const Setting& setting, const Settings& settings) {

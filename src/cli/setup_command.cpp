@@ -11,8 +11,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 struct Question {
   std::string_view key;
   std::string_view flag;

@@ -10,8 +10,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr std::string_view k_group = "Set-up";
 constexpr auto k_required = Parameter::Need::required;
 constexpr Parameter k_project{"project", Type::text, "A project's name, id or folder", k_required};

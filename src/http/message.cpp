@@ -50,6 +50,12 @@ std::string_view Request::header(std::string_view name) const {
   return field_of(headers, name);
 }
 
+std::string_view Request::bearer_token() const {
+  constexpr std::string_view scheme = "bearer ";
+  const std::string_view value = header("authorization");
+  return to_lower_ascii(value.substr(0, scheme.size())) == scheme ? trim(value.substr(scheme.size())) : "";
+}
+
 Response result_response(const Json& result) {
   return json_response(formatted(R"({{"ok":true,"result":{}}})", dump_json(result)));
 }

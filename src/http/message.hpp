@@ -26,20 +26,14 @@ struct Request {
   // Each is empty where there is none.
   std::string_view parameter(std::string_view name) const;
   std::string_view header(std::string_view name) const;
+  std::string_view bearer_token() const;
 };
-
-// Returns false once the client has gone or the listener is stopping.
-using Send = std::function<bool(std::string_view bytes)>;
 
 struct Response {
   int status = 200;
   std::string content_type;
   std::string body;
   Fields headers;
-
-  // In place of `body`, for an event stream. It has the connection's thread to itself, and should send at least once a
-  // second, if only an empty text, to learn when to return.
-  std::function<void(const Send&)> stream;
 };
 
 using Handler = std::function<Response(const Request&)>;

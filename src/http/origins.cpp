@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace lumen::http {
 namespace {
@@ -30,6 +31,15 @@ bool answers_to(const Hosts& hosts, std::string_view name) {
          (is_address(name) || !name.contains('.') || name.ends_with(".ts.net") || name.ends_with(".local"));
 }
 
+// Tailscale's addresses are in 100.64.0.0/10 and fd7a:115c:a1e0::/48.
+bool is_tailnet_address(std::string_view host) {
+  int second_octet = 0;
+  if (host.starts_with("100.") && host.find_first_not_of("0123456789.") == std::string_view::npos) {
+    std::from_chars(host.data() + 4, host.data() + host.size(), second_octet);
+  }
+  return (second_octet >= 64 && second_octet < 128) || host.starts_with("[fd7a:115c:a1e0");
+}
+
 } // namespace
 
 std::string host_name(std::string_view url_or_authority) {
@@ -41,6 +51,13 @@ std::string host_name(std::string_view url_or_authority) {
 
 bool is_loopback(std::string_view host) {
   return host == "localhost" || host == "127.0.0.1" || host == "[::1]" || host == "::1";
+}
+
+// A tailnet's short names have no dot.
+bool travels_in_the_clear(const std::string& url) {
+  const std::string host = host_name(url);
+  return url.starts_with("http:") && !is_loopback(host) && !host.ends_with(".ts.net") && !is_tailnet_address(host) &&
+         host.find_first_of(".:") != std::string::npos;
 }
 
 void check_host_and_origin(const Request& request, const Hosts& hosts) {

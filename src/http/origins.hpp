@@ -26,4 +26,7 @@ std::string host_name(std::string_view url_or_authority);
 
 bool is_loopback(std::string_view host);
 
+// Whether neither TLS nor a tailnet would encrypt what leaves this machine for that server.
+bool travels_in_the_clear(const std::string& url);
+
 } // namespace lumen::http

@@ -98,8 +98,7 @@ bool serves_this_program(const Words& command, const Environment& environment) {
   const Path program = named.is_absolute()       ? named
                        : named.has_parent_path() ? Path()
                                                  : environment.find_program(command[0]).value_or("");
-  std::error_code missing;
-  return at < command.size() && command[at] == "serve" && fs::equivalent(program, executable_path(), missing);
+  return at < command.size() && command[at] == "serve" && is_same_file(program, executable_path());
 }
 
 // Leaves the subject and the fix to the caller.
@@ -110,7 +109,7 @@ Check try_command(const Words& command, const Environment& environment, const Pa
     return {ok, "", formatted("starts and lists {} tools", tools)};
   }
   const Path reached = to_path(trim(output_of(question, environment, "")));
-  if (std::error_code missing; reached != data_dir && !fs::equivalent(reached, data_dir, missing)) {
+  if (reached != data_dir && !is_same_file(reached, data_dir)) {
     return {failed, "", formatted("keeps its memories in {}, not in {}", to_utf8(reached), to_utf8(data_dir))};
   }
   return {ok, "", formatted("starts, lists {} tools and uses this data folder", tools)};
@@ -124,6 +123,15 @@ Words own_side_of(const InstalledEntry& entry) {
   const auto last_flag =
       std::ranges::find_if(words, [](const auto& word) { return word == "--exec" || word == "-e" || word == "--"; });
   return entry.is_windows_side && last_flag != words.end() ? Words(last_flag + 1, words.end()) : words;
+}
+
+void advise_on_plugin(Check& check, const InstalledEntry& plugin, const Installations& installed) {
+  if (check.verdict != ok) {
+    check.fix = "put lumen on the PATH, or turn the plugin off and run: lumen install --client " + plugin.client;
+  } else if (std::ranges::count(installed.entries, plugin.name, &InstalledEntry::name) > 1) {
+    check = {warning, check.subject, "Lumen is installed there too, so every tool is offered twice",
+             "lumen uninstall --client " + plugin.client};
+  }
 }
 
 } // namespace
@@ -142,8 +150,10 @@ Checks check_clients(const Machine& machine, const std::optional<Path>& project,
       checks.push_back(may_start ? try_command(command, environment, data_dir)
                                  : Check{warning, "", "not started, as its entry does not run this program"});
       Check& check = checks.back();
-      check.subject = entry.name + (folder ? " (this project)" : "");
-      if (check.verdict != ok) {
+      check.subject = entry.name + (folder ? " (this project)" : entry.is_plugin ? " (plugin)" : "");
+      if (entry.is_plugin) {
+        advise_on_plugin(check, entry, installed);
+      } else if (check.verdict != ok) {
         check.detail += formatted(" ({})", to_utf8(entry.file));
         check.fix = formatted("lumen install --client {}{}{}", entry.client, folder ? " --local" : "",
                               entry.variables.empty() ? "" : ", and check the variables that the entry sets");

@@ -2,7 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "install/editors/formats.hpp"
+#include "base/toml.hpp"
 
 #include <algorithm>
 #include <array>
@@ -106,6 +106,9 @@ ClientDescriptor load_descriptor(std::string_view id) {
   }
   if (table.contains("hooks")) {
     client.hooks = read_hooks(table["hooks"]);
+  }
+  if (const Json& plugin = member(table, "plugin"); !plugin.is_null()) {
+    client.plugin = {read_places(plugin), to_key_path(string_at(plugin, "key"))};
   }
   return client;
 }

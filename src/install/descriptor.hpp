@@ -36,6 +36,11 @@ struct ApprovalSpec {
   bool needs_list = false;
 };
 
+struct PluginSpec {
+  Places places;
+  KeyPath key;
+};
+
 struct HookSpec {
   Places places;
   std::map<std::string, std::string> events; // The client's name for each of Lumen's.
@@ -63,6 +68,7 @@ struct ClientDescriptor {
   std::vector<ServerSpec> servers;
   std::optional<ApprovalSpec> approvals;
   std::optional<HookSpec> hooks;
+  std::optional<PluginSpec> plugin;
 };
 
 // In alphabetical order. Parses nothing.

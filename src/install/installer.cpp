@@ -37,6 +37,21 @@ FileParts files_of(const AgentClient& client, const InstallRequest& request) {
   return files;
 }
 
+// The file that turns Lumen's plugin on, if one does.
+std::optional<Path> plugin_switch(const AgentClient& client) {
+  const auto& plugin = client.descriptor->plugin;
+  const PlaceFinder finder(*client.descriptor, client.host, std::nullopt);
+  for (const Path& file : plugin ? finder.candidates(plugin->places) : std::vector<Path>()) {
+    try {
+      if (Document(read_file(file).value_or(""), syntax_of(file)).at(plugin->key) == true) {
+        return file;
+      }
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is reported where it is read for its other parts.
+    }
+  }
+  return std::nullopt;
+}
+
 Wiring wiring_of(const AgentClient& client, const InstallRequest& request) {
   Wiring wiring{.client = client.id, .command = client.host.launcher, .tools = request.tools};
   wiring.command.insert(wiring.command.end(), request.command.begin(), request.command.end());
@@ -141,6 +156,10 @@ std::vector<AgentClient> clients_named(std::span<const AgentClient> clients, std
 }
 
 ClientReport configure_client(const AgentClient& client, const InstallRequest& request) {
+  // A project's files are also for teammates who lack the plugin.
+  if (request.action == InstallAction::install && !request.project && plugin_switch(client)) {
+    return {.notes = {"Lumen's plugin is on there, and brings the server and the hooks already."}};
+  }
   const Wiring wiring = wiring_of(client, request);
   const WriteRules rules{request.mode, request.project.has_value(), client.descriptor->lock_suffix};
   ClientReport report;
@@ -183,6 +202,10 @@ Installations find_installations(std::span<const AgentClient> clients, const std
   for (const AgentClient& client : clients) {
     if (project && client.host.is_windows_side()) {
       continue;
+    }
+    if (const auto file = project || client.host.is_windows_side() ? std::nullopt : plugin_switch(client)) {
+      found.entries.push_back(
+          {.client = client.id, .name = client.name, .file = *file, .command = {"lumen", "serve"}, .is_plugin = true});
     }
     for (const auto& [file, parts] : files_of(client, {.action = InstallAction::uninstall, .project = project})) {
       try {

@@ -81,6 +81,7 @@ struct InstalledEntry {
   std::vector<std::string> command; // As recorded, variables unexpanded. Empty for an entry that holds a URL.
   bool is_windows_side = false;
   std::map<std::string, std::string> variables; // See recorded_variables.
+  bool is_plugin = false;
 };
 
 struct UnreadableConfig {

@@ -8,11 +8,6 @@
 namespace lumen {
 namespace {
 
-bool is_same_file(const Path& a, const Path& b) {
-  std::error_code missing;
-  return fs::equivalent(a, b, missing);
-}
-
 // Package managers keep each version in a folder of its own, and a link to the current one in a fixed place.
 Path lasting_path(const Path& executable, const Environment& environment) {
   const Path home = environment.home();
@@ -35,9 +30,8 @@ Environment stripped(Environment environment) {
 }
 
 std::string quote_word(const std::string& word, Shell shell) {
-  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:";
-  if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) {
-    return word;
+  if (std::string posix = shell_word(word); posix == word || shell == Shell::posix || shell == Shell::git_bash) {
+    return posix;
   }
   if (shell == Shell::cmd) {
     if (word.find_first_of("\"%") != std::string::npos) {
@@ -45,7 +39,7 @@ std::string quote_word(const std::string& word, Shell shell) {
     }
     return "\"" + word + "\"";
   }
-  return "'" + replace_all(word, "'", shell == Shell::powershell ? "''" : R"('\'')") + "'";
+  return "'" + replace_all(word, "'", "''") + "'";
 }
 
 } // namespace

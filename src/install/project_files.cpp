@@ -31,8 +31,7 @@ void check_link(const Path& file, const Path& root) {
   }
   std::error_code dangling;
   const Path target = fs::canonical(file, dangling);
-  const Path inside = target.lexically_relative(root);
-  const bool is_in_project = !inside.empty() && *inside.begin() != ".." && *inside.begin() != ".git";
+  const bool is_in_project = is_inside(target, root) && !is_inside(target, root / ".git");
   if (dangling || !(is_in_project || target.extension() == ".md" || target.filename() == file.filename())) {
     fail(ErrorCode::refused, "it is a link to {}, which is missing or is another kind of file",
          quote(to_utf8(fs::read_symlink(file))));
@@ -59,11 +58,9 @@ bool is_present(const Path& file) {
 }
 
 bool leads_to(const PlannedFile& from, const PlannedFile& to) {
-  std::error_code missing;
-  const std::string import = "@" + to_utf8(to.path.lexically_relative(from.path.parent_path()));
+  const std::string import = "@" + to_generic_utf8(to.path.lexically_relative(from.path.parent_path()));
   const std::string text = replace_all(replace_all(from.before.value_or(""), "@./", "@"), "\\", "/");
-  return fs::equivalent(from.path, to.path, missing) ||
-         (text.contains(replace_all(import, "\\", "/")) && !text.contains(k_begin));
+  return is_same_file(from.path, to.path) || (text.contains(import) && !text.contains(k_begin));
 }
 
 } // namespace

@@ -11,8 +11,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 void check_text(std::string_view field, std::string_view text) {
   if (!is_valid_utf8(text)) {
     fail(ErrorCode::invalid, "{} is not valid UTF-8 text", field);

@@ -57,7 +57,7 @@ bool Library::reaches(const std::optional<Project>& project) const {
 }
 
 Path Library::store_file(const std::optional<Project>& project) const {
-  return project ? m_projects.store_file(*project) : m_settings.data_dir / "global" / "memories.db";
+  return project ? m_projects.store_file(*project) : m_settings.data_dir / "global" / k_store_file_name;
 }
 
 CollectionPtr Library::find_open(const std::optional<Project>& project) {

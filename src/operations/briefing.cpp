@@ -145,7 +145,7 @@ Operation activate_operation() {
           .effect = Effect::read,
           .listing = Listing::core,
           .parameters = {{.name = "max_tokens",
-                          .type = Parameter::Type::integer,
+                          .type = Type::integer,
                           .description = "Default 1000",
                           .least = k_min_brief_tokens,
                           .most = k_max_brief_tokens}},
@@ -160,7 +160,7 @@ Operation opening_brief_operation() {
           .effect = Effect::read,
           .listing = Listing::command,
           .follows = {"lumen_activate", "recall"},
-          .parameters = {{"conversation", Parameter::Type::text}, {"after_reset", Parameter::Type::flag}},
+          .parameters = {{"conversation", Type::text}, {"after_reset", Type::flag}},
           .execute = execute_opening,
           .check = check_whole_brief,
           .render = render_brief};

@@ -14,8 +14,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 Parameter id_parameter(std::string_view name) {
   return {
       .name = name, .type = Type::text, .need = Parameter::Need::required, .alias = name == "id" ? "memory_id" : ""};

@@ -14,8 +14,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 size_t limit_of(const Session& session, const Arguments& arguments, int usual, size_t most_for_agents) {
   const auto limit = static_cast<size_t>(arguments.integer("limit").value_or(usual));
   return session.caller().is_agent() ? std::min(limit, most_for_agents) : limit;

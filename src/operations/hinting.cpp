@@ -36,8 +36,7 @@ Operation hints_operation() {
           .effect = Effect::read,
           .listing = Listing::command,
           .follows = {"recall"},
-          .parameters = {{"prompt", Parameter::Type::text, "", Parameter::Need::required},
-                         {"conversation", Parameter::Type::text}},
+          .parameters = {{"prompt", Type::text, "", Parameter::Need::required}, {"conversation", Type::text}},
           .execute = execute_hints,
           .check = check_memories,
           .render = render_hints};

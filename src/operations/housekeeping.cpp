@@ -1,6 +1,7 @@
 // status, projects and reindex, which are commands and no tools.
 #include "base/text.hpp"
 #include "base/version.hpp"
+#include "memory/tallies.hpp"
 #include "memory/vectors.hpp"
 #include "operations/entries.hpp"
 #include "operations/replies.hpp"
@@ -98,6 +99,7 @@ std::string render_status(const Json& result, const Arguments& /*arguments*/, co
 
 Json execute_projects(Session& session, const Arguments& /*arguments*/) {
   Json projects = Json::array();
+  Tallies tallies(session.library(), session.now());
   for (const Project& project : session.library().projects().all()) {
     Json entry{{"id", project.id},
                {"name", project.name},
@@ -106,8 +108,7 @@ Json execute_projects(Session& session, const Arguments& /*arguments*/) {
                {"is_current", session.target().project && session.target().project->id == project.id}};
     // One damaged store must not hide the list that its id is found in.
     try {
-      const CollectionPtr collection = session.library().open(project);
-      entry["memories"] = collection ? collection->store.count_current(session.now()) : 0;
+      entry["memories"] = tallies.of(project).memories;
     } catch (const Error& error) {
       entry["error"] = error.what();
     }
@@ -198,7 +199,7 @@ Operation reindex_operation() {
           .description = "Rebuild the search indexes and vectors of every store, or of one project",
           .effect = Effect::change,
           .listing = Listing::command,
-          .parameters = {{"no_vectors", Parameter::Type::flag, "Leave the vectors to a running server"}},
+          .parameters = {{"no_vectors", Type::flag, "Leave the vectors to a running server"}},
           .execute = execute_reindex,
           .render = render_reindex};
 }

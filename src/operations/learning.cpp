@@ -14,8 +14,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr std::array<std::string_view, 4> k_outcome_names{"added", "updated", "unchanged", "retired"};
 
 Json execute_capture(Session& session, const Arguments& arguments) {

@@ -14,8 +14,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr size_t k_title_bytes = 160;
 constexpr size_t k_origin_bytes = 40;
 constexpr size_t k_room_for_escapes = 100;

@@ -112,7 +112,7 @@ std::string render_check(const Json& result, const Arguments& /*arguments*/, con
 
 Operation remember_operation() {
   std::vector<Parameter> parameters = memory_parameters();
-  parameters.push_back({"supersedes", Parameter::Type::text, "Id of the memory this replaces"});
+  parameters.push_back({"supersedes", Type::text, "Id of the memory this replaces"});
   return {.name = "remember",
           .description = "Save one lasting fact for later sessions: a decision and its reason, a convention, a user's "
                          "preference or correction, a hard-won fix. Not secrets, or what the code already says. "
@@ -135,9 +135,8 @@ Operation check_conflicts_operation() {
           .description = "Find memories that a statement contradicts or repeats. Saves nothing.",
           .effect = Effect::read,
           .listing = Listing::tool,
-          .parameters =
-              {{.name = "content", .type = Parameter::Type::text, .need = Parameter::Need::required, .alias = "text"},
-               {"title", Parameter::Type::text}},
+          .parameters = {{.name = "content", .type = Type::text, .need = Parameter::Need::required, .alias = "text"},
+                         {"title", Type::text}},
           .execute = execute_check,
           .check = check_memories,
           .render = render_check};

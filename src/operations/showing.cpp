@@ -14,8 +14,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr size_t k_most_ids = 50;
 constexpr int k_revisions_shown = 5;
 constexpr size_t k_least_useful_content = 200;

@@ -33,7 +33,7 @@ std::span<const Operation> all_operations() {
     operations.push_back(search_conversations_operation());
     operations.insert(operations.end(), {import_operation(), export_operation(), lacking_operation()});
     for (Operation& operation : operations) {
-      operation.parameters.push_back({"project", Parameter::Type::text, "Name or folder; default: current"});
+      operation.parameters.push_back({"project", Type::text, "Name or folder; default: current"});
     }
     return operations;
   }();

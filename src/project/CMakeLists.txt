@@ -1,1 +1,1 @@
-lumen_layer(project USES store LIBRARIES deps::yaml)
+lumen_layer(project USES store)

@@ -5,15 +5,14 @@
 namespace lumen {
 namespace {
 
-// "-" stands for a root commit that could not be had.
 bool is_commit(const std::string& root) {
-  return root.size() > 1 && !root.starts_with(k_folder_mark);
+  return is_known_root(root) && !root.starts_with(k_folder_mark);
 }
 
 // Whether a project of the checkout's name is the checkout's, though no remote says so.
 bool is_same_repository(const Project& namesake, const Checkout& checkout) {
   if ((is_commit(namesake.root_commit) && is_commit(checkout.root_commit)) ||
-      (namesake.root_commit.size() > 1 && checkout.root_commit.starts_with(k_folder_mark))) {
+      (is_known_root(namesake.root_commit) && checkout.root_commit.starts_with(k_folder_mark))) {
     return namesake.root_commit == checkout.root_commit;
   }
   return namesake.values_of(AliasKind::remote).empty();

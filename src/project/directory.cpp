@@ -17,10 +17,6 @@ bool has_alias(const Project& project, AliasKind kind, std::string_view value) {
   return std::ranges::any_of(project.aliases, [&](const Alias& a) { return a.kind == kind && a.value == value; });
 }
 
-bool has_root_commit(const Project& project) {
-  return project.root_commit.size() > 1;
-}
-
 bool has_identity_of(const Project& project, const Workspace& workspace) {
   return !workspace.identity.empty() && std::ranges::count(project.aliases, workspace.identity, &Alias::identity) > 0;
 }
@@ -64,7 +60,7 @@ ProjectDirectory::ProjectDirectory(Path data_dir, Environment environment)
     : m_data_dir(std::move(data_dir)), m_environment(std::move(environment)) {}
 
 Path ProjectDirectory::store_file(const Project& project) const {
-  return m_data_dir / "projects" / project.id / "memories.db";
+  return m_data_dir / "projects" / project.id / k_store_file_name;
 }
 
 Catalog* ProjectDirectory::existing_catalog() {
@@ -72,14 +68,14 @@ Catalog* ProjectDirectory::existing_catalog() {
     return m_catalog.get();
   }
   m_catalog.reset();
-  return path_exists(m_data_dir / "catalog.db") || path_exists(m_data_dir / "projects") ? &catalog() : nullptr;
+  return path_exists(m_data_dir / k_catalog_name) || path_exists(m_data_dir / "projects") ? &catalog() : nullptr;
 }
 
 Catalog& ProjectDirectory::catalog() {
   if (!m_catalog || m_catalog->database().is_stale()) {
     m_catalog.reset();
     create_private_folders(m_data_dir);
-    m_catalog = std::make_unique<Catalog>(m_data_dir / "catalog.db");
+    m_catalog = std::make_unique<Catalog>(m_data_dir / k_catalog_name);
     if (m_catalog->is_empty() && is_folder(m_data_dir / "projects")) {
       adopt_stores();
     }
@@ -91,7 +87,7 @@ void ProjectDirectory::adopt_stores() {
   std::vector<Project> found;
   for (const auto& entry : fs::directory_iterator(m_data_dir / "projects")) {
     try {
-      if (const Path file = entry.path() / "memories.db"; path_exists(file)) {
+      if (const Path file = entry.path() / k_store_file_name; path_exists(file)) {
         Store store(file);
         store.head();
         if (auto project = from_record(store.project_record()); project && store_file(*project) == file) {
@@ -134,6 +130,12 @@ std::vector<Project> ProjectDirectory::all() {
   return known != nullptr ? reachable(known->all()) : std::vector<Project>();
 }
 
+std::vector<std::string> ProjectDirectory::names() {
+  std::vector<std::string> found;
+  std::ranges::transform(all(), std::back_inserter(found), &Project::name);
+  return found;
+}
+
 std::optional<Project> ProjectDirectory::with_id(std::string_view id) {
   Catalog* known = existing_catalog();
   const bool is_hidden = is_limited() && !m_rights->reaches(std::string(id));
@@ -150,7 +152,7 @@ bool ProjectDirectory::continues(const Project& project, const Workspace& worksp
   if (has_identity_of(project, workspace) || has_alias(project, AliasKind::remote, workspace.remote)) {
     return true;
   }
-  if (has_root_commit(project)) {
+  if (is_known_root(project.root_commit)) {
     return !held_root(workspace, {project.root_commit}).empty();
   }
   return workspace.remote.empty() || project.values_of(AliasKind::remote).empty();
@@ -177,7 +179,7 @@ std::optional<Project> ProjectDirectory::match_moved(const Workspace& workspace)
       return std::move(project);
     }
     const auto is_there = [](const std::string& folder) { return path_exists(to_path(folder)); };
-    if (has_root_commit(project) && std::ranges::none_of(project.values_of(AliasKind::folder), is_there)) {
+    if (is_known_root(project.root_commit) && std::ranges::none_of(project.values_of(AliasKind::folder), is_there)) {
       roots.push_back(project.root_commit);
       homeless.push_back(std::move(project));
     }
@@ -308,11 +310,7 @@ Project ProjectDirectory::create(Project project) {
 }
 
 void ProjectDirectory::refuse_unknown(std::string_view name) {
-  std::vector<std::string> names;
-  for (Project& project : all()) {
-    names.push_back(std::move(project.name));
-  }
-  const std::string near = suggestion(name, names);
+  const std::string near = suggestion(name, names());
   fail(ErrorCode::not_found, "there is no project or folder {}{}", quote(name),
        near.empty() ? "; to start a project, give the path of its folder" : near);
 }

@@ -17,6 +17,7 @@ public:
   Path store_file(const Project& project) const;
 
   std::vector<Project> all();
+  std::vector<std::string> names();
   std::optional<Project> with_id(std::string_view id);
   bool knows_folder(const Path& folder);
 

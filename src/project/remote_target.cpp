@@ -14,10 +14,7 @@ bool is_given(std::string_view name) {
 
 // For a limited token this reads the same whether or not the server has such a project.
 [[noreturn]] void refuse_remote_name(std::string_view name, const Rights& rights, ProjectDirectory& projects) {
-  std::vector<std::string> names;
-  for (Project& project : projects.all()) {
-    names.push_back(std::move(project.name));
-  }
+  const std::vector<std::string> names = projects.names();
   // Agents send the path of their folder, whose last part is often the name.
   const std::string_view last_part = name.substr(name.find_last_of("/\\") + 1);
   const std::string near = suggestion(last_part, names);

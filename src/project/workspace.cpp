@@ -26,8 +26,7 @@ bool has_any(const Path& folder, std::span<const std::string_view> names) {
 Workspace describe(const Path& root, const Path& folder, std::optional<Repository> repository) {
   Workspace workspace{.root = root, .main_root = root, .repository = std::move(repository)};
   if (folder != root) {
-    const std::u8string relative = folder.lexically_relative(root).generic_u8string();
-    workspace.subfolder = repair_utf8(std::string(relative.begin(), relative.end()));
+    workspace.subfolder = repair_utf8(to_generic_utf8(folder.lexically_relative(root)));
   }
   if (const auto& git = workspace.repository) {
     if (git->is_linked_worktree()) {

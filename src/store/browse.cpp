@@ -37,6 +37,11 @@ int64_t Store::count_current(Time now) {
          m_database.number("SELECT count(*) FROM memories WHERE state = 'active' AND expires_at <= ?", now);
 }
 
+Time Store::next_expiry(Time now) {
+  return from_milliseconds(m_database.number(
+      "SELECT ifnull(min(expires_at), ?2) FROM memories WHERE state = 'active' AND expires_at > ?1", now, Time::max()));
+}
+
 std::vector<Standing> Store::leading(Time now, std::string_view folder, int limit) {
   std::vector<Row> rows;
   const auto add = [&rows](const std::vector<Row>& more) { rows.insert(rows.end(), more.begin(), more.end()); };

@@ -27,6 +27,12 @@ struct Project {
   bool operator==(const Project&) const = default;
 };
 
+inline bool is_known_root(std::string_view root_commit) {
+  return !root_commit.empty() && root_commit != "-";
+}
+
+inline constexpr std::string_view k_catalog_name = "catalog.db";
+
 // The list of projects. Methods that write need a WriteTransaction.
 class Catalog {
 public:

@@ -113,9 +113,7 @@ void Database::connect_for_reading(int failure) {
     return;
   }
   // `immutable` ignores the WAL, so it is right only where that holds nothing.
-  std::error_code missing;
-  const uintmax_t wal_size = fs::file_size(Path(m_path) += "-wal", missing);
-  if ((!missing && wal_size > 0) || connect("mode=ro&immutable=1") != SQLITE_OK) {
+  if (has_logged_changes(m_path) || connect("mode=ro&immutable=1") != SQLITE_OK) {
     throw Error(ErrorCode::system, *m_write_failure);
   }
 }

@@ -18,6 +18,8 @@ namespace lumen {
 
 class Database;
 
+inline constexpr std::string_view k_store_file_name = "memories.db";
+
 using Bytes = std::span<const std::byte>;
 
 // One use of a prepared statement, which is reset when this ends. Bound values are copied; what a column returns as

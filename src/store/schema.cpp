@@ -234,7 +234,7 @@ CREATE TABLE given (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX given_by_time ON given (at);
 
--- What came of searching this machine's checkouts for cited lines and renamed files.
+-- What came of searching this machine's checkouts for cited lines and renamed files, and of counting its stores.
 CREATE TABLE searches (
   number   INTEGER PRIMARY KEY,
   question INTEGER NOT NULL UNIQUE, -- a hash of the checkout and of what was looked for

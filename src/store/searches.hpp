@@ -6,8 +6,8 @@
 
 namespace lumen {
 
-// What came of searching this machine's checkouts, shared by all its processes. Best effort and bounded: nothing here
-// throws or waits, and only the newest answers are kept.
+// What came of searching this machine's checkouts and of counting its stores, shared by all its processes. Best effort
+// and bounded: nothing here throws or waits, and only the newest answers are kept.
 class SearchCache {
 public:
   struct Entry {

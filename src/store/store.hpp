@@ -82,6 +82,9 @@ public:
   std::vector<Row> rows_updated_between(Time first, Time last);
   int64_t count_current(Time now);
 
+  // When that count next falls by itself. Time::max() if it never does.
+  Time next_expiry(Time now);
+
   // Current memories that lead by importance, by recency or by use: at most `limit` for each reason and category,
   // read from indexes in a time that does not depend on the size of the store.
   std::vector<Standing> leading(Time now, std::string_view folder, int limit);

@@ -34,14 +34,22 @@ void copy_database(const Path& from, const Path& to) {
 }
 
 std::string sqlite_uri(const Path& path) {
-  const std::u8string generic = path.generic_u8string();
-  const std::string text(generic.begin(), generic.end());
+  const std::string text = to_generic_utf8(path);
   const std::string escaped = replace_all(replace_all(replace_all(text, "%", "%25"), "?", "%3f"), "#", "%23");
   return (text.starts_with('/') ? "file://" : "file:") + escaped;
 }
 
 std::vector<Path> files_of_database(const Path& file) {
   return {Path(file) += "-journal", Path(file) += "-wal", Path(file) += "-shm", file};
+}
+
+bool has_logged_changes(const Path& file) {
+  std::error_code missing;
+  return fs::file_size(Path(file) += "-wal", missing) > 0 && !missing;
+}
+
+std::optional<uint64_t> stamp_at_rest(const Path& file) {
+  return has_logged_changes(file) ? std::nullopt : file_stamp(file);
 }
 
 void HeldStore::retire() {

@@ -24,6 +24,12 @@ std::string sqlite_uri(const Path& path);
 // A database file and those that SQLite keeps beside it, whether they exist or not. The file itself comes last.
 std::vector<Path> files_of_database(const Path& file);
 
+// As file_stamp. Absent also while the database's log holds changes, which the file itself may lack.
+std::optional<uint64_t> stamp_at_rest(const Path& file);
+
+// Whether the log beside a database holds anything.
+bool has_logged_changes(const Path& file);
+
 // A store's write lock, held until the store is retired or this ends. Creates the store if need be.
 class HeldStore {
 public:

@@ -20,7 +20,7 @@ struct TopDatabase {
   std::string_view table;
 };
 
-constexpr TopDatabase k_catalog{"catalog.db", "aliases"};
+constexpr TopDatabase k_catalog{k_catalog_name, "aliases"};
 constexpr std::array k_top_databases{k_catalog, TopDatabase{"activity.db", "calls"},
                                      TopDatabase{"erased.db", "tombstones"}, TopDatabase{"outbox.db", "letters"},
                                      TopDatabase{k_conversations_name, "word_index"}};
@@ -249,7 +249,7 @@ void delete_data(const Path& data_dir) {
 
 int64_t move_data(const Path& from, const Path& to, const std::function<void()>& switch_over,
                   const Progress& progress) {
-  if (std::error_code missing; fs::equivalent(from, to, missing)) {
+  if (is_same_file(from, to)) {
     switch_over();
     return 0;
   }

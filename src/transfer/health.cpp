@@ -48,7 +48,7 @@ void check_permissions(const Path& data_dir, Checks& checks) {
       const bool is_harmless = path == data_dir && (mode & 0722U) == 0700;
       checks.push_back({is_harmless ? warning : failed, "permissions",
                         formatted("{} has mode {:04o}", to_utf8(path), mode),
-                        formatted("chmod {:o} '{}'", wanted, replace_all(to_utf8(path), "'", R"('\'')"))});
+                        formatted("chmod {:o} {}", wanted, shell_word(to_utf8(path)))});
     }
   }
   if (checks.size() == before && !paths.empty()) {

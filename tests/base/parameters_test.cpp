@@ -13,7 +13,6 @@ constexpr std::array<std::string_view, 2> k_colours{"red", "green"};
 
 // The one argument that is read from `json`, as text, or else the error.
 std::string read_one(std::string_view json) {
-  using Type = Parameter::Type;
   const Parameter parameters[] = {
       {.name = "title", .type = Type::text, .alias = "name"},
       {.name = "colour", .type = Type::choice, .choices = k_colours},
@@ -62,6 +61,7 @@ TEST_CASE("arguments are read as clients send them") {
       {R"({"since": "2d"})", "2027-01-08T00:00:00.000Z"},
       {R"({"since": "2027-01-05"})", "2027-01-05T00:00:00.000Z"},
       {R"({"until": "2027-01-05"})", "2027-01-05T23:59:59.999Z"},
+      {R"({"until": "5 Jan 2027"})", "2027-01-05T23:59:59.999Z"},
       {R"({"ends_at": "2d"})", "2027-01-12T00:00:00.000Z"},
       {R"({"ends_at": "Never"})", "never"},
   };

@@ -1,10 +1,13 @@
 // `lumen move`, and the reads that cover every project: activity, history and usage.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { filesHolding } from './support/bytes.mjs';
 import { addToken, HttpServer } from './support/http.mjs';
 import { dataFolder } from './support/stores.mjs';
-import { hitsOf, WORDS_ONLY, World } from './support/world.mjs';
+import { jsonLines } from './support/transcripts.mjs';
+import { eventually, hitsOf, WORDS_ONLY, World } from './support/world.mjs';
+import { writeDuring } from './support/writers.mjs';
 
 function twoProjects(t) {
   const world = new World(t, WORDS_ONLY);
@@ -131,4 +134,41 @@ test("a token's undo keeps to the rules of each project that it reaches", async 
   world.ok(['config', 'set', 'permissions.forget', 'allow', '--project', '.'], blog);
   await undo();
   assert.deepEqual(world.listed([], blog), []);
+});
+
+test('the counts of a project at rest follow its saves, its proposals and its expiries', async (t) => {
+  const { world, blog } = twoProjects(t);
+  const file = world.storeFile(blog.cwd);
+  let age = 1000;
+  const counts = () => {
+    const then = Date.now() / 1000 - age--;
+    fs.utimesSync(file, then, then);
+    return [1, 2].map(() => world.json(['projects']).projects.find(({ name }) => name === 'blog').memories);
+  };
+  assert.deepEqual(counts(), [1, 1]);
+  world.save('Posts have tags', [], blog);
+  assert.deepEqual(counts(), [2, 2]);
+
+  const agent = await world.serve(blog);
+  await agent.call('update_persona', { name: 'STYLE.md', content: 'Be brief', scope: 'project' });
+  await agent.kill();
+  assert.equal(world.json(['review', 'list']).proposals.length, 1);
+
+  world.save('The banner is up', ['--expires-at', new Date(Date.now() + 1500).toISOString()], blog);
+  counts();
+  await eventually(() => world.json(['projects']).projects.some((one) => one.name === 'blog' && one.memories === 2));
+});
+
+test('a large import is one change, with its own count, whatever was saved in its midst', async (t) => {
+  const world = new World(t, WORDS_ONLY);
+  const agent = await world.serve();
+  await agent.save('Before');
+  const records = Array.from({ length: 6000 }, (_, n) => ({ content: `Imported note ${n}` }));
+  const file = world.write('notes.jsonl', jsonLines(records));
+  const logs = await writeDuring(world, [{ cwd: 'shop' }], ['import', file, '--no-vectors'], { cwd: 'shop' });
+  const { changes } = world.json(['history', '--limit', '10000']);
+  assert.deepEqual(
+    changes.map(({ memories }) => memories).toSorted((a, b) => b - a),
+    [6000, ...Array(logs[0].saved.length + 1).fill(1)],
+  );
 });

@@ -89,7 +89,7 @@ test('doctor finds data that others can read', (t) => {
   world.ok(['remember', 'Orders live in Postgres']);
   const file = world.storeFile();
   fs.chmodSync(file, 0o644);
-  assert.equal(failure(world).fix, `chmod 600 '${file}'`);
+  assert.equal(failure(world).fix, `chmod 600 ${file}`);
 });
 
 test('doctor starts what each client has recorded', (t) => {
@@ -131,4 +131,15 @@ test('doctor accepts what install records, and the variables that a user gave an
   const entry = { command: BINARY, args: ['serve'], env: { LUMEN_HOME: world.env.LUMEN_HOME } };
   world.write('.cursor/mcp.json', JSON.stringify({ mcpServers: { lumen: entry } }));
   assert.equal(world.ok(['doctor']).match(/uses this data folder/g).length, 6);
+});
+
+test("doctor tries Claude Code's plugin, and names a second installation beside it", (t) => {
+  const world = new World(t);
+  world.write('.claude/settings.json', '{"enabledPlugins": {"lumen@lumen": true}}');
+  world.env.PATH = world.folder('bin');
+  assert.match(failure(world).fix, /put lumen on the PATH/);
+  fs.symlinkSync(BINARY, world.path('bin/lumen'));
+  assert.match(world.ok(['doctor']), /Claude Code \(plugin\): starts/);
+  connect(world, '.claude.json', BINARY, ['serve']);
+  assert.match(world.ok(['doctor']), /offered twice.*lumen uninstall --client claude-code/s);
 });

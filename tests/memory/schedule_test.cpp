@@ -2,11 +2,13 @@
 #ifndef _WIN32
 
 #include "base/local_time.hpp"
+#include "base/parameters.hpp"
 #include "base/time.hpp"
 #include "lumen/error.hpp"
 #include "memory/tasks/schedule.hpp"
 
 #include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
 
 #include <cstdlib>
 #include <random>
@@ -71,12 +73,30 @@ TEST_CASE("due times are read and shown by the user's clock") {
   const auto shown = [now](std::string_view due) { return describe_due(read_due(due, now).value(), now); };
   CHECK(shown("today") == "due 2027-03-13");
   CHECK(shown("Tomorrow 9:00") == "due 2027-03-14 09:00");
+  CHECK(shown("friday") == "due 2027-03-19");
+  CHECK(shown("Sun 17:30") == "due 2027-03-14 17:30");
+  CHECK(shown("saturday") == "due 2027-03-20");
+  CHECK(shown("March 20, 2027 9am") == "due 2027-03-20 09:00");
   CHECK(shown("1d") == "due 2027-03-14 21:00");
   CHECK(shown("6h") == "due 2027-03-14 04:00");
   CHECK(shown("2027-03-13T20:00Z") == "overdue since 2027-03-13 15:00");
   CHECK(shown("2027-03-12") == "overdue since 2027-03-12");
   CHECK_FALSE(read_due("never", now));
   CHECK_THROWS_AS(read_due("03/04/2027", now), Error);
+}
+
+TEST_CASE("a named day in a filter is the user's, and a weekday lies back") {
+  const InZone zone(k_new_york);
+  const auto read = [](Type type, const char* typed) {
+    const Arguments arguments =
+        read_arguments(std::array{Parameter{"at", type}}, {{"at", typed}}, utc("2027-03-14T02:00Z"), Misspelt::refuse);
+    return format_time(arguments.time("at").value());
+  };
+  CHECK(read(Type::past_time, "Today") == "2027-03-13T05:00:00.000Z");
+  CHECK(read(Type::until_time, "yesterday") == "2027-03-13T04:59:59.999Z");
+  CHECK(read(Type::past_time, "monday") == "2027-03-08T05:00:00.000Z");
+  CHECK(read(Type::past_time, "saturday") == "2027-03-06T05:00:00.000Z");
+  CHECK(read(Type::future_time, "sunday") == "2027-03-15T03:59:59.999Z");
 }
 
 TEST_CASE("the next repeat is later, within one period, and at the same reading unless the clocks skip it") {

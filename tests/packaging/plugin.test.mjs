@@ -23,6 +23,9 @@ test('the plugin validates and installs, and brings the tools, the brief and hin
   plugin('marketplace', 'add', PLUGIN);
   plugin('install', 'lumen@lumen');
 
+  assert.match(world.ok(['doctor']), /Claude Code \(plugin\): starts, lists \d+ tools/);
+  assert.match(world.ok(['install', '--client', 'claude-code', '--yes']), /plugin is on there.*Nothing needed/s);
+
   world.ok(['config', 'set', 'briefTokens', '200']);
   world.save('Invoices are queued in Redis', ['--importance', '1']);
   world.load(Array.from({ length: 20 }, (_, n) => ({ content: `Prices are in cents, rule ${n}`, importance: 5 })));

@@ -11,8 +11,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr size_t k_most_warnings_shown = 5;
 
 Settings settings_of(const Invocation& invocation) {

@@ -13,8 +13,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 // As if `given` had been typed after 'lumen config'.
 Json with_config_arguments(const Invocation& invocation, Json given, Json (*command)(const Invocation&)) {
   const std::array parameters{Parameter{"key", Type::text}, Parameter{"value", Type::text},

@@ -10,8 +10,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr int k_dashboard_port = 4317;
 
 void show_link(const Invocation& invocation, const std::string& url, const http::DashboardKey& key) {

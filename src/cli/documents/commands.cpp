@@ -79,10 +79,10 @@ Json where_to_write(const Invocation& invocation, DocumentKind kind) {
 Command document_command(Command command) {
   command.group = k_persona_group;
   command.parameters.push_back({.name = "scope",
-                                .type = Parameter::Type::choice,
+                                .type = Type::choice,
                                 .description = "Default: the project's if it has one, else global",
                                 .choices = k_scope_names});
-  command.parameters.push_back({"project", Parameter::Type::text, "That project's own; '.' is the current one"});
+  command.parameters.push_back({"project", Type::text, "That project's own; '.' is the current one"});
   return command;
 }
 
@@ -180,7 +180,7 @@ std::vector<Command> document_commands(DocumentKind kind) {
                         .summary = is_skill ? "Write or change a skill in $EDITOR" : "Change a persona file in $EDITOR",
                         .examples = is_skill ? "lumen skill edit release-notes"
                                              : "lumen persona edit SOUL.md\nlumen persona edit STYLE.md --project .",
-                        .parameters = {{"name", Parameter::Type::text, "Its name", Parameter::Need::required}},
+                        .parameters = {{"name", Type::text, "Its name", Parameter::Need::required}},
                         .positional = {"name"},
                         .run = [kind](Invocation& invocation) { return edit_document_text(invocation, kind); }}));
   return commands;

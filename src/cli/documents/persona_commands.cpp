@@ -13,8 +13,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 int set_persona_file(Invocation& invocation) {
   Json given = where_to_write(invocation, DocumentKind::persona);
   given.update({{"name", invocation.arguments.text("name")},

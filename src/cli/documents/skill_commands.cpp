@@ -15,8 +15,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 // The folder itself, that of a SKILL.md, or else each skill right under it.
 std::vector<Path> skill_folders_at(const Path& path) {
   if (!path_exists(path)) {
@@ -87,8 +85,7 @@ StoredDocument fetch_skill(const Invocation& invocation, const Json& listed, con
 SkillFolders folders_inside(const Path& root) {
   SkillFolders folders = project_skill_folders(root);
   for (const Path& folder : folders) {
-    if (const Path relative = fs::weakly_canonical(folder).lexically_relative(fs::canonical(root));
-        relative.empty() || *relative.begin() == "..") {
+    if (!is_inside(fs::weakly_canonical(folder), fs::canonical(root))) {
       fail(ErrorCode::refused, "{} is a link that leaves the project", to_utf8(folder));
     }
   }

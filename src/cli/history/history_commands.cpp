@@ -103,7 +103,7 @@ std::vector<Command> history_commands() {
                            "lumen undo --import --force",
                .run = undo});
   undo_command.parameters.push_back(
-      {.name = "force", .type = Parameter::Type::flag, .description = "Undo without asking", .alias = "yes"});
+      {.name = "force", .type = Type::flag, .description = "Undo without asking", .alias = "yes"});
   return {operation_command("history", {.name = "history",
                                         .group = group,
                                         .examples = "lumen history m_4k2\nlumen history --client claude-code",

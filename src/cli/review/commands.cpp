@@ -67,7 +67,7 @@ Command deciding_command(std::string_view operation, std::string_view name, std:
     return status;
   };
   Command command = queue_command(operation, {.name = name, .examples = examples, .positional = {"id"}, .run = run});
-  command.parameters.front().type = Parameter::Type::list;
+  command.parameters.front().type = Type::list;
   return command;
 }
 

@@ -17,8 +17,8 @@ std::vector<Command> sharing_commands() {
 }
 
 std::vector<Parameter> token_parameters() {
-  return {{"token_file", Parameter::Type::text, "Read the token from this file, or - for the standard input"},
-          {"token", Parameter::Type::text, "The token. Other users can see it here, but not in LUMEN_TOKEN"}};
+  return {{"token_file", Type::text, "Read the token from this file, or - for the standard input"},
+          {"token", Type::text, "The token. Other users can see it here, but not in LUMEN_TOKEN"}};
 }
 
 std::string text_of_file(const Invocation& invocation, std::string_view parameter) {

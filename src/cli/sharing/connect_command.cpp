@@ -11,12 +11,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include <charconv>
-
 namespace lumen::cli {
 namespace {
-
-using Type = Parameter::Type;
 
 // No target stands for all projects. A name that this machine does not know may be the server's.
 Target chosen_project(Invocation& invocation) {
@@ -37,22 +33,6 @@ Target chosen_project(Invocation& invocation) {
 
 std::string subject_of(const Target& target) {
   return target.exists() ? formatted("Project {} uses", target.name()) : "All projects use";
-}
-
-// Tailscale's addresses are in 100.64.0.0/10 and fd7a:115c:a1e0::/48.
-bool is_tailnet_address(std::string_view host) {
-  int second_octet = 0;
-  if (host.starts_with("100.") && host.find_first_not_of("0123456789.") == std::string_view::npos) {
-    std::from_chars(host.data() + 4, host.data() + host.size(), second_octet);
-  }
-  return (second_octet >= 64 && second_octet < 128) || host.starts_with("[fd7a:115c:a1e0");
-}
-
-// A tailnet's short names have no dot.
-bool travels_in_the_clear(const std::string& url) {
-  const std::string host = http::host_name(url);
-  return url.starts_with("http:") && !http::is_loopback(host) && !host.ends_with(".ts.net") &&
-         !is_tailnet_address(host) && host.find_first_of(".:") != std::string::npos;
 }
 
 // What is not given again is taken from an earlier connection to the same server.
@@ -80,7 +60,7 @@ Connection connection_from(const Invocation& invocation, const Connections& conn
 
 int connect_to_server(Invocation& invocation, Connections& connections, const Target& target) {
   Connection connection = connection_from(invocation, connections, target);
-  if (travels_in_the_clear(connection.url)) {
+  if (http::travels_in_the_clear(connection.url)) {
     print_note("That address is neither https nor on a tailnet, so the token and the memories travel unencrypted.");
   }
   const Json token = http::Courier().ask_about_token(connection);

@@ -7,8 +7,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr int k_usual_port = 4318;
 constexpr size_t k_short_token = 16;
 

@@ -10,8 +10,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 // A token holds ids, so that a later project of the same name is not its own. A name that is new starts a project.
 std::vector<std::string> project_ids(Invocation& invocation) {
   std::vector<std::string> ids;

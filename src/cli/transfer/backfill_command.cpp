@@ -7,8 +7,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 std::string describe_backfilled(const Backfilled& one) {
   if (!one.folder) {
     return formatted("{}: not found. Name a folder at or above it, or use 'lumen projects rename' or 'merge'.",

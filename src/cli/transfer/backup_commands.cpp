@@ -14,8 +14,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 struct BackedUpStore {
   std::string project; // Empty for global memory.
   Path file;

@@ -13,8 +13,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr std::array<std::string_view, 2> k_export_formats{"json", "markdown"};
 
 ExportChoice export_choice(const Arguments& arguments) {
@@ -68,8 +66,7 @@ int run_export(Invocation& invocation) {
     }
   }
   const Path data_dir = fs::weakly_canonical(load_settings(invocation.environment, invocation.folders).data_dir);
-  if (const Path inside = fs::weakly_canonical(path).lexically_relative(data_dir);
-      !inside.empty() && *inside.begin() != "..") {
+  if (is_inside(fs::weakly_canonical(path), data_dir)) {
     fail(ErrorCode::refused, "{} is in Lumen's data folder; export to another place", to_utf8(path));
   }
   const WrittenMarkdown written =

@@ -11,8 +11,6 @@
 namespace lumen::cli {
 namespace {
 
-using Type = Parameter::Type;
-
 // A server fills in its own.
 void compute_vectors(const Invocation& invocation, const ImportSummary& summary) {
   if (invocation.arguments.flag("no_vectors") || invocation.arguments.flag("dry_run")) {

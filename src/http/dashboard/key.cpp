@@ -1,5 +1,6 @@
 #include "http/dashboard/key.hpp"
 
+#include "base/digest.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "http/secrets.hpp"
@@ -13,8 +14,9 @@ std::string read_secret(const Path& file) {
   return std::string(trim(read_file(file).value_or("")));
 }
 
+// Comparing digests tells nothing of a secret, however long the comparison takes.
 bool file_holds(const Path& file, std::string_view given) {
-  return !given.empty() && digest_of(given) == digest_of(read_secret(file));
+  return !given.empty() && sha256_of(given) == sha256_of(read_secret(file));
 }
 
 std::string write_secret(const Path& file) {

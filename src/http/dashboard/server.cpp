@@ -15,12 +15,6 @@ constexpr std::string_view k_content_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; "
     "worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-std::string_view bearer_of(const Request& request) {
-  constexpr std::string_view scheme = "Bearer ";
-  const std::string_view given = request.header("authorization");
-  return given.starts_with(scheme) ? given.substr(scheme.size()) : "";
-}
-
 // Any other path is a view's, which the page itself tells apart.
 Response page_or_asset(const Request& request) {
   const std::string_view path = request.path;
@@ -40,7 +34,7 @@ Response page_or_asset(const Request& request) {
 
 void serve_dashboard(Listener& listener, const DashboardKey& key, Service& service, const LocalCalls& local_calls) {
   const Identify identify = [&key](const Request& request) {
-    if (!key.fits(bearer_of(request))) {
+    if (!key.fits(request.bearer_token())) {
       throw Refusal(401, "the dashboard needs its key; open the link that 'lumen ui' prints",
                     {{"WWW-Authenticate", "Bearer"}});
     }
@@ -49,7 +43,7 @@ void serve_dashboard(Listener& listener, const DashboardKey& key, Service& servi
   Router router;
   add_operation_routes(router, service, identify);
   router.add("POST", "/ui/key", [&](const Request& request) {
-    if (!key.redeem(bearer_of(request))) {
+    if (!key.redeem(request.bearer_token())) {
       identify(request);
     }
     return result_response(key.secret());

@@ -1,7 +1,6 @@
 #include "base/base64.hpp"
 #include "base/text.hpp"
 #include "http/routes.hpp"
-#include "http/secrets.hpp"
 #include "mcp/server.hpp"
 
 #include <nlohmann/json.hpp>

@@ -52,14 +52,13 @@ Json operation_path(const Operation& operation) {
   static constexpr std::array<std::string_view, 2> formats{"json", "text"};
   Json post = endpoint(operation.name, operation.description,
                        {{"result", {{"type", "object"}}}, {"text", {{"type", "string"}}}});
-  post["parameters"] = in_query({{{.name = "format", .type = Parameter::Type::choice, .choices = formats}}});
+  post["parameters"] = in_query({{{.name = "format", .type = Type::choice, .choices = formats}}});
   post["requestBody"] = in_body(operation.parameters);
   post["x-effect"] = k_effects.at(static_cast<size_t>(operation.effect));
   return {{"post", std::move(post)}};
 }
 
 Json lumencore_paths() {
-  using Type = Parameter::Type;
   constexpr auto required = Parameter::Need::required;
   const Parameter project{"project", Type::text, "", required};
   const Parameter limit{"limit", Type::integer};

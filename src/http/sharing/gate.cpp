@@ -1,10 +1,10 @@
 #include "http/sharing/gate.hpp"
 
+#include "base/digest.hpp"
 #include "base/format.hpp"
 #include "base/ids.hpp"
 #include "base/text.hpp"
 #include "base/uri.hpp"
-#include "http/secrets.hpp"
 #include "operations/connected/envelope.hpp"
 
 namespace lumen::http {
@@ -13,12 +13,6 @@ namespace {
 constexpr size_t k_most_wrong_tokens = 10;
 constexpr std::chrono::seconds k_lockout(60);
 constexpr size_t k_most_addresses = 1000;
-
-std::string_view bearer_token_of(const Request& request) {
-  constexpr std::string_view scheme = "bearer ";
-  const std::string_view value = request.header("authorization");
-  return to_lower_ascii(value.substr(0, scheme.size())) == scheme ? trim(value.substr(scheme.size())) : "";
-}
 
 // Under /v1 the body is LumenCore's one word, so the advice is in the header too.
 [[noreturn]] void refuse_sign_in(const Request& request, std::string_view error) {
@@ -31,16 +25,16 @@ std::string_view bearer_token_of(const Request& request) {
 
 // The digest is of the token as it arrives, and headers are percent-decoded.
 Gate::Gate(Tokens& tokens, std::string_view startup_token, Clock clock)
-    : m_tokens(tokens), m_startup_digest(startup_token.empty() ? "" : digest_of(percent_decoded(startup_token))),
+    : m_tokens(tokens), m_startup_digest(startup_token.empty() ? "" : sha256_of(percent_decoded(startup_token))),
       m_clock(std::move(clock)), m_run(random_id("")) {}
 
 Caller Gate::admit(const Request& request) {
-  const std::string_view token = bearer_token_of(request);
+  const std::string_view token = request.bearer_token();
   if (token.empty()) {
     refuse_sign_in(request, "");
   }
   // Behind a proxy all clients have one address, so a lockout spares the stored tokens, which cannot be guessed.
-  const std::string digest = digest_of(token);
+  const std::string digest = sha256_of(token);
   if (const auto stored = m_tokens.find(digest)) {
     return caller_of(*stored, request);
   }

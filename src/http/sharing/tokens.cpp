@@ -1,8 +1,10 @@
 #include "http/sharing/tokens.hpp"
 
+#include "base/digest.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "http/secrets.hpp"
+#include "store/catalog.hpp"
 
 namespace lumen::http {
 
@@ -34,7 +36,7 @@ TokenTable& Tokens::table() {
     m_table.reset();
     m_settings = load_settings(m_environment, m_folders);
     create_private_folders(m_settings.data_dir);
-    m_table.emplace(m_settings.data_dir / "catalog.db");
+    m_table.emplace(m_settings.data_dir / k_catalog_name);
   }
   return *m_table;
 }
@@ -53,7 +55,7 @@ std::string Tokens::add(std::string_view name, const Rights& rights) {
   check_token_name(name);
   std::string token = new_secret("lumen_");
   const std::lock_guard lock(m_mutex);
-  if (!table().add(digest_of(token), {std::string(name), rights, system_time()})) {
+  if (!table().add(sha256_of(token), {std::string(name), rights, system_time()})) {
     fail(ErrorCode::refused, "there is a token {} already; revoke it first, or choose another name", quote(name));
   }
   return token;

@@ -232,18 +232,6 @@ private:
     if (response.status < 400 && exchange.has_unread_bytes) {
       exchange.request->set_header("Connection", "close");
     }
-    if (response.stream) {
-      into.set_chunked_content_provider(
-          response.content_type, [this, stream = std::move(response.stream)](size_t, httplib::DataSink& sink) {
-            stream([&](std::string_view bytes) {
-              return !m_connections.is_draining() &&
-                     (bytes.empty() ? sink.is_writable() : sink.write(bytes.data(), bytes.size()));
-            });
-            sink.done();
-            return true;
-          });
-      return;
-    }
     if (!response.content_type.empty()) {
       into.set_content(std::move(response.body), response.content_type);
     }

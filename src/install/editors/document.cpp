@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/toml.hpp"
 #include "install/editors/formats.hpp"
 
 #include <nlohmann/json.hpp>

@@ -18,7 +18,6 @@ struct Edit {
 };
 
 Json read_jsonc(std::string_view text);
-Json read_toml(std::string_view text);
 
 void edit_json(std::string& text, const Edit& edit);
 void edit_toml(std::string& text, const Edit& edit);

@@ -59,7 +59,7 @@ void validate(StoredDocument& document, Redactor& redactor) {
     fail(ErrorCode::invalid, "{} is not UTF-8 text", label);
   }
   if (document.content.size() <= k_max_content_bytes) {
-    document.content = redactor.redacted(replace_all(replace_all(document.content, "\r\n", "\n"), "\r", "\n"));
+    document.content = redactor.redacted(with_plain_lines(document.content));
   }
   if (document.content.size() > k_max_content_bytes) {
     fail(ErrorCode::invalid, "{} has {} bytes; the limit is {} (256 KiB)", label, document.content.size(),

@@ -1,5 +1,6 @@
 #include "memory/tasks/schedule.hpp"
 
+#include "base/date_words.hpp"
 #include "base/format.hpp"
 #include "base/local_time.hpp"
 #include "base/text.hpp"
@@ -52,7 +53,7 @@ local_days day_of(const Schedule& schedule) {
 } // namespace
 
 std::optional<Schedule> read_due(std::string_view text, Time now) {
-  std::string typed = to_lower_ascii(trim(text));
+  std::string typed = to_lower_ascii(with_month_as_number(trim(text)));
   if (typed == "never" || typed == "none") {
     return std::nullopt;
   }
@@ -61,15 +62,14 @@ std::optional<Schedule> read_due(std::string_view text, Time now) {
     return *span % days(1) == std::chrono::minutes(0) ? at_reading(as_if_utc(to_local(now)) + *span, k_minute_size)
                                                       : at_instant(now + *span);
   }
-  for (const auto& [word, ahead] : {std::pair<std::string_view, int>("today", 0), {"tomorrow", 1}}) {
-    if (typed.starts_with(word)) {
-      typed.replace(0, word.size(), format_day(as_if_utc(to_local(now)) + days(ahead)));
-    }
+  const std::string first_word = typed.substr(0, typed.find(' '));
+  if (const auto day = day_named(first_word, now, Looking::ahead)) {
+    typed.replace(0, first_word.size(), format_day(as_if_utc(*day)));
   }
   const auto time = parse_time(typed);
   if (!time) {
     fail(ErrorCode::invalid,
-         "due must be a date or time such as 2027-03-31 or '2027-03-31 09:00', today, tomorrow, a span such as 3d, or "
+         "due must be a date or time such as 2027-03-31 or '2027-03-31 09:00', tomorrow, friday, a span such as 3d, or "
          "never; not {}",
          quote(text));
   }

@@ -5,7 +5,7 @@
 // When tasks are due. All of it reads the user's time zone, so it belongs to the steps that run where the user is.
 namespace lumen {
 
-// Reads a date, a time, a span, or "today" or "tomorrow" with or without a time of day. What names no zone is local.
+// Reads a date, a time, a span, or a day such as "friday" with or without a time of day. What names no zone is local.
 // Absent for "never". Throws for anything else.
 std::optional<Schedule> read_due(std::string_view text, Time now);
 

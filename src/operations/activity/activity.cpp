@@ -12,8 +12,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr size_t k_memories_of_a_call = 3;
 
 const Operation* find_operation(std::string_view name) {
@@ -149,7 +147,7 @@ Operation usage_operation() {
           .effect = Effect::read,
           .listing = Listing::command,
           .follows = {"list_memories"},
-          .parameters = {{"since", Parameter::Type::past_time, "A UTC date, or a span such as 30d"}},
+          .parameters = {{"since", Type::past_time, "A UTC date, or a span such as 30d"}},
           .execute = execute_usage,
           .render = render_as_json};
 }

@@ -195,7 +195,7 @@ Operation predecessors_operation() {
           .effect = Effect::read,
           .listing = Listing::command,
           .follows = {"recall"},
-          .parameters = {{"ids", Parameter::Type::list, "", Parameter::Need::required}},
+          .parameters = {{"ids", Type::list, "", Parameter::Need::required}},
           .execute = execute_predecessors,
           .render = render_as_json};
 }

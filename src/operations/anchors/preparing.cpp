@@ -116,7 +116,7 @@ Operation citations_operation() {
   std::vector<Parameter> parameters;
   parameters.reserve(k_text_edits.size());
   for (const std::string_view name : k_text_edits) {
-    parameters.push_back({name, Parameter::Type::text});
+    parameters.push_back({name, Type::text});
   }
   return {.name = "citations",
           .description = "A memory's anchors, and the paths in its text before and after an update",

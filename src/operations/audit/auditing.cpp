@@ -121,21 +121,13 @@ void find_stale(const Site& site, const Arguments& arguments, Json& result) {
   }
 }
 
-// For a POSIX shell; PowerShell reads it alike unless it holds a single quote.
-std::string as_one_word(const std::string& text) {
-  const bool is_plain = std::ranges::all_of(text, [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || std::string_view("_-./").contains(static_cast<char>(byte));
-  });
-  return is_plain ? text : formatted("'{}'", replace_all(text, "'", R"('\'')"));
-}
-
 void check_audit(const Site& site, const Arguments& arguments, Json& result) {
   if (site.target.workspace) {
     find_stale(site, arguments, result);
   }
   result["files_not_seen"] = site.target.workspace ? 0 : result["anchored"].size();
   result.erase("anchored");
-  const std::string project = arguments.has("project") ? " --project " + as_one_word(arguments.text("project")) : "";
+  const std::string project = arguments.has("project") ? " --project " + shell_word(arguments.text("project")) : "";
   for (const Section& section : k_sections) {
     for (Json& entry : result[section.key]["shown"]) {
       for (Json& one : entry["fixes"]) {
@@ -198,23 +190,21 @@ std::string render_dismiss(const Json& result, const Arguments& /*arguments*/, c
 } // namespace
 
 Operation audit_operation() {
-  return {.name = "audit",
-          .description = "Find conflicts, duplicates, and stale or unused memories",
-          .effect = Effect::read,
-          .listing = Listing::command,
-          .follows = {"list_memories"},
-          .parameters = {{.name = "scope",
-                          .type = Parameter::Type::choice,
-                          .description = "Default both",
-                          .choices = k_scope_names},
-                         {"limit", Parameter::Type::integer, "How many of each kind to show; default 10"},
-                         {.name = "latest",
-                          .type = Parameter::Type::integer,
-                          .description = "Only this many of each scope, the last updated",
-                          .least = 1}},
-          .execute = execute_audit,
-          .check = check_audit,
-          .render = render_audit};
+  return {
+      .name = "audit",
+      .description = "Find conflicts, duplicates, and stale or unused memories",
+      .effect = Effect::read,
+      .listing = Listing::command,
+      .follows = {"list_memories"},
+      .parameters = {{.name = "scope", .type = Type::choice, .description = "Default both", .choices = k_scope_names},
+                     {"limit", Type::integer, "How many of each kind to show; default 10"},
+                     {.name = "latest",
+                      .type = Type::integer,
+                      .description = "Only this many of each scope, the last updated",
+                      .least = 1}},
+      .execute = execute_audit,
+      .check = check_audit,
+      .render = render_audit};
 }
 
 Operation dismiss_operation() {
@@ -223,7 +213,7 @@ Operation dismiss_operation() {
           .effect = Effect::change,
           .listing = Listing::command,
           .follows = {"update_memory"},
-          .parameters = {{"ids", Parameter::Type::list, "", Parameter::Need::required}},
+          .parameters = {{"ids", Type::list, "", Parameter::Need::required}},
           .execute = execute_dismiss,
           .render = render_dismiss};
 }

@@ -16,9 +16,9 @@ Arguments redacted(const Operation& operation, Arguments arguments, Redactor& re
     if (!arguments.has(parameter.name)) {
       continue;
     }
-    if (parameter.type == Parameter::Type::text) {
+    if (parameter.type == Type::text) {
       arguments.set(parameter.name, redactor.redacted(arguments.text(parameter.name)));
-    } else if (parameter.type == Parameter::Type::list) {
+    } else if (parameter.type == Type::list) {
       std::vector<std::string> items = arguments.list(parameter.name);
       std::ranges::for_each(items, [&](std::string& item) { redactor.redact(item); });
       arguments.set(parameter.name, std::move(items));

@@ -12,8 +12,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr size_t k_heading_bytes = 80;
 constexpr size_t k_most_hits_for_agents = 16;
 constexpr size_t k_most_neighbours_for_agents = 6;
@@ -72,7 +70,7 @@ Json find_passages(ConversationIndex& index, Session& session, const Arguments& 
 
 // Every line is indented, so that nothing which was said can open one.
 std::string indented(std::string_view text) {
-  return "  " + replace_all(replace_all(replace_all(escaped(text), "\r\n", "\n"), "\r", "\n"), "\n", "\n  ");
+  return "  " + replace_all(with_plain_lines(escaped(text)), "\n", "\n  ");
 }
 
 // The message that was asked for gets up to half of a reply, and what a short one leaves goes to the longer ones.

@@ -14,16 +14,14 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
-constexpr Parameter k_document_kind{.name = "kind", .type = Parameter::Type::choice, .choices = k_document_kind_names};
+constexpr Parameter k_document_kind{.name = "kind", .type = Type::choice, .choices = k_document_kind_names};
 constexpr Parameter k_document_scope{.name = "scope",
-                                     .type = Parameter::Type::choice,
+                                     .type = Type::choice,
                                      .description = "Default: the project's if it has one, else global",
                                      .choices = k_scope_names};
 
 constexpr Parameter revision_parameter(std::string_view name, std::string_view description) {
-  return {.name = name, .type = Parameter::Type::integer, .description = description, .least = 1};
+  return {.name = name, .type = Type::integer, .description = description, .least = 1};
 }
 
 // "style" is short for STYLE.md, unless a skill is called that or `content` is one.
@@ -175,7 +173,7 @@ Operation reading_operation(Operation operation) {
 
 std::vector<Parameter> address_parameters(std::initializer_list<Parameter> more) {
   std::vector<Parameter> parameters{
-      {"name", Parameter::Type::text, "Its name", Parameter::Need::required}, k_document_kind, k_document_scope};
+      {"name", Type::text, "Its name", Parameter::Need::required}, k_document_kind, k_document_scope};
   parameters.append_range(more);
   return parameters;
 }

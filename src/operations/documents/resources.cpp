@@ -41,7 +41,7 @@ Operation resources_operation() {
           .effect = Effect::read,
           .listing = Listing::command,
           .follows = {"list_memories"},
-          .parameters = {{"starting_with", Parameter::Type::text, "Or of those whose ids start so"}},
+          .parameters = {{"starting_with", Type::text, "Or of those whose ids start so"}},
           .execute = execute_resources,
           .render = render_as_json};
 }

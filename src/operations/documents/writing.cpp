@@ -11,8 +11,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 Json result_of_edit(const EditedDocument& edited) {
   const StoredDocument& document = edited.placed.document;
   const bool is_skill = document.kind == DocumentKind::skill && !document.is_removed;

@@ -13,8 +13,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr int k_usual_nodes = 10000;
 constexpr int k_most_nodes = 20000; // Each is compared with each, so the time grows with the square of this.
 constexpr size_t k_most_centres = 100;

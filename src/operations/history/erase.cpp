@@ -17,8 +17,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 // An id in the outbox is taken too, and one that was erased before, so that an erase which failed can be run again.
 std::string id_to_erase(Session& session, const std::string& typed) try {
   return session.locate(typed).memory.id;

@@ -15,8 +15,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 // The values that a change is shown by, the content aside. Null for none.
 std::vector<std::pair<std::string_view, Json>> shown_values(const Memory& memory) {
   const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };

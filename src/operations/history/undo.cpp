@@ -13,8 +13,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 // With "the last" made into an id, so that a confirmation can name what its preview showed.
 ChangeFilter chosen_changes(Session& session, const Arguments& arguments) {
   const auto id = [&](std::string_view name) { return to_lower_ascii(trim(arguments.text(name))); };

@@ -3,6 +3,7 @@
 #include "base/ids.hpp"
 #include "base/text.hpp"
 #include "memory/documents/names.hpp"
+#include "memory/tallies.hpp"
 #include "memory/writer.hpp"
 #include "operations/review/recorder.hpp"
 #include "operations/review/rules.hpp"
@@ -70,9 +71,11 @@ std::vector<std::string> for_each_waiting(Session& session, Among among, std::st
   }
   owners.emplace_back();
   std::vector<std::string> unreadable;
+  Tallies tallies(library, session.now());
   for (const std::optional<Project>& owner : owners) {
     try {
-      const CollectionPtr collection = may_read(session, "list_memories", owner) ? library.open(owner) : nullptr;
+      const bool is_wanted = may_read(session, "list_memories", owner) && (!owner || tallies.of(*owner).proposals > 0);
+      const CollectionPtr collection = is_wanted ? library.open(owner) : nullptr;
       if (!collection) {
         continue;
       }

@@ -12,8 +12,7 @@ namespace lumen {
 namespace {
 
 constexpr size_t k_listed_diff_lines = 30;
-constexpr Parameter k_proposal_id{"id", Parameter::Type::text, "A proposal's id, or the start of one",
-                                  Parameter::Need::required};
+constexpr Parameter k_proposal_id{"id", Type::text, "A proposal's id, or the start of one", Parameter::Need::required};
 
 Among among_of(const Arguments& arguments) {
   return arguments.has("project") ? Among::this_project : Among::all_projects;

@@ -71,7 +71,7 @@ Operation schedule_operation() {
           .effect = Effect::read,
           .listing = Listing::command,
           .follows = {"update_memory"},
-          .parameters = {{"id", Parameter::Type::text, "", Parameter::Need::required}},
+          .parameters = {{"id", Type::text, "", Parameter::Need::required}},
           .execute = execute_schedule,
           .render = render_as_json};
 }

@@ -14,8 +14,6 @@
 namespace lumen {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr size_t k_page_records = 1000;
 constexpr size_t k_page_bytes = size_t{1} << 20U;
 

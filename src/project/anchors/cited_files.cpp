@@ -1,7 +1,6 @@
 #include "project/anchors/cited_files.hpp"
 
 #include "base/format.hpp"
-#include "base/ids.hpp"
 #include "base/lines.hpp"
 #include "base/text.hpp"
 #include "project/anchors/citation.hpp"
@@ -12,9 +11,6 @@ namespace {
 using Kind = Presence::Kind;
 
 constexpr size_t k_sketched_bytes = size_t{64} << 10U;
-
-// FAT keeps a file's time to two seconds.
-constexpr std::chrono::seconds k_coarsest_file_time(2);
 
 std::string start_of(const Presence& presence) {
   std::string text;
@@ -120,17 +116,6 @@ const Sketch& CitedFiles::sketch(const std::string& path) {
     }
   }
   return place->second;
-}
-
-std::optional<uint64_t> CitedFiles::stamp(const std::string& path) {
-  std::error_code no_time;
-  std::error_code no_size;
-  const auto written = fs::last_write_time(at(path).real, no_time);
-  const uintmax_t size = fs::file_size(at(path).real, no_size);
-  if (no_time || no_size || std::chrono::abs(fs::file_time_type::clock::now() - written) < k_coarsest_file_time) {
-    return std::nullopt;
-  }
-  return stable_hash(formatted("{} {}", static_cast<int64_t>(written.time_since_epoch().count()), size));
 }
 
 } // namespace lumen

@@ -40,9 +40,6 @@ public:
   // Of a file's start, or of the names in a folder. Empty if there is nothing to read.
   const Sketch& sketch(const std::string& path);
 
-  // Differs whenever the file does. Absent while the file is so new that a second write could leave its time the same.
-  std::optional<uint64_t> stamp(const std::string& path);
-
 private:
   Presence look_at(const std::string& path) const;
   std::optional<std::string> relative_to_top(const Path& absolute) const;

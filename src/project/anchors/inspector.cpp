@@ -89,7 +89,7 @@ Verdict Inspector::check_at(const std::string& path, const Sighting& sighting) {
     return {print.count == 0 ? Freshness::current : Freshness::changed, verdict.place};
   }
   const uint64_t asked = question(sighting.fingerprint, formatted("{}:{}", path, sighting.place.first_line));
-  const auto stamp = m_effort == Effort::quick ? m_files.stamp(path) : std::nullopt;
+  const auto stamp = m_effort == Effort::quick ? file_stamp(m_files.at(path).real) : std::nullopt;
   if (const auto known = stamp ? m_cache.find(asked) : std::nullopt; known && known->stamp == stamp) {
     if (const auto parts = split(known->answer, ' '); parts.size() == 3) {
       return {from_name<Freshness>(k_freshness_names, parts[0]).value_or(Freshness::unchecked),

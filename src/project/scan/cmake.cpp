@@ -28,7 +28,7 @@ std::vector<Call> calls_in(std::string_view text) {
     Call call{.name = to_lower_ascii(before.back())};
     bool is_quoted = false;
     for (const std::string_view part : split(statement.substr(open + 1), '"')) {
-      append(call.arguments, is_quoted ? std::vector{std::string(part)} : fields(part));
+      call.arguments.append_range(is_quoted ? std::vector{std::string(part)} : fields(part));
       is_quoted = !is_quoted;
     }
     calls.push_back(std::move(call));

@@ -121,9 +121,9 @@ std::optional<Package> read_node(const Folder& folder) {
   package.commands = script_commands(manifest["scripts"], program);
 
   package.members = manifest["workspaces"].texts();
-  append(package.members, manifest["workspaces"]["packages"].texts());
+  package.members.append_range(manifest["workspaces"]["packages"].texts());
   if (const auto workspace = folder.document("pnpm-workspace.yaml")) {
-    append(package.members, (*workspace)["packages"].texts());
+    package.members.append_range((*workspace)["packages"].texts());
   }
   return package;
 }

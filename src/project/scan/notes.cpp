@@ -117,7 +117,7 @@ std::string overview_note(const Survey& survey) {
   if (survey.readme) {
     name =
         survey.readme->name.empty() || (!name.empty() && survey.readme->name.size() > 30) ? name : survey.readme->name;
-    append(paragraphs, fields(survey.readme->description, "\n"));
+    paragraphs.append_range(fields(survey.readme->description, "\n"));
   }
   std::string note;
   for (const std::string& paragraph : paragraphs) {

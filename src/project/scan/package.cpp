@@ -38,8 +38,4 @@ std::string without_comments(std::string_view text, std::string_view marker) {
   return kept;
 }
 
-void append(std::vector<std::string>& list, const std::vector<std::string>& more) {
-  list.insert(list.end(), more.begin(), more.end());
-}
-
 } // namespace lumen::scan

@@ -50,6 +50,4 @@ std::vector<std::string> fields(std::string_view text, std::string_view separato
 // The text without what follows `marker` on a line, where that opens the line or follows a blank.
 std::string without_comments(std::string_view text, std::string_view marker);
 
-void append(std::vector<std::string>& list, const std::vector<std::string>& more);
-
 } // namespace lumen::scan

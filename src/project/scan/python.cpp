@@ -34,23 +34,23 @@ std::vector<std::string> requirements_in(const Folder& folder, std::string_view 
 void add_dependencies(const Folder& folder, const Value& manifest, Package& package) {
   const Value& poetry = manifest["tool"]["poetry"];
   package.dependencies = requirement_names(manifest["project"]["dependencies"].texts());
-  append(package.dependencies, requirement_names(poetry["dependencies"].names()));
+  package.dependencies.append_range(requirement_names(poetry["dependencies"].names()));
   std::erase(package.dependencies, "python");
   if (package.dependencies.empty()) {
     package.dependencies = requirements_in(folder, "requirements.txt");
   }
 
   package.development = requirements_in(folder, folder.first_of({"requirements-dev.txt", "dev-requirements.txt"}));
-  append(package.development, requirement_names(manifest["tool"]["uv"]["dev-dependencies"].texts()));
-  append(package.development, poetry["dev-dependencies"].names());
+  package.development.append_range(requirement_names(manifest["tool"]["uv"]["dev-dependencies"].texts()));
+  package.development.append_range(poetry["dev-dependencies"].names());
   for (const Value& group : manifest["dependency-groups"].children) {
-    append(package.development, requirement_names(group.texts()));
+    package.development.append_range(requirement_names(group.texts()));
   }
   for (const std::string_view extra : {"dev", "test", "tests"}) {
-    append(package.development, requirement_names(manifest["project"]["optional-dependencies"][extra].texts()));
+    package.development.append_range(requirement_names(manifest["project"]["optional-dependencies"][extra].texts()));
   }
   for (const Value& group : poetry["group"].children) {
-    append(package.development, group["dependencies"].names());
+    package.development.append_range(group["dependencies"].names());
   }
 }
 

@@ -19,7 +19,7 @@ std::optional<Package> read_rust(const Folder& folder) {
     package.stack.push_back("edition " + field("edition"));
   }
   package.dependencies = manifest["dependencies"].names();
-  append(package.dependencies, workspace["dependencies"].names());
+  package.dependencies.append_range(workspace["dependencies"].names());
   package.development = manifest["dev-dependencies"].names();
   package.members = workspace_members(workspace);
 

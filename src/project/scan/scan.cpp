@@ -62,7 +62,7 @@ private:
     }
     std::vector<std::string> members;
     for (Package& package : packages) {
-      append(members, m_tree.expand(path, package.members));
+      members.append_range(m_tree.expand(path, package.members));
       exclude(path, package.members);
       package.folder = path;
       if (role == Role::member) {

@@ -69,8 +69,7 @@ Tree::Tree(const Path& root) {
 std::optional<Path> Tree::resolve(const std::string& relative) const {
   std::error_code error;
   const Path path = fs::canonical(m_root / to_path(relative), error);
-  const bool is_inside = !error && std::ranges::mismatch(m_root, path).in1 == m_root.end();
-  return is_inside ? std::optional(path) : std::nullopt;
+  return !error && is_inside(path, m_root) ? std::optional(path) : std::nullopt;
 }
 
 // As in git, the last pattern that matches decides.
@@ -131,7 +130,7 @@ std::optional<std::string> Tree::text(const std::string& file) {
     return std::nullopt;
   }
   // Secrets live in hidden files and folders, and a link can give them any name.
-  const std::string target = "/" + replace_all(to_utf8(path->lexically_relative(m_root)), "\\", "/");
+  const std::string target = "/" + to_generic_utf8(path->lexically_relative(m_root));
   if (target != "/" + file && target.contains("/.") && !target.starts_with("/.github/")) {
     warn(file, "not read, being a link to a hidden file");
     return std::nullopt;
@@ -139,7 +138,7 @@ std::optional<std::string> Tree::text(const std::string& file) {
   try {
     const auto content = spend(10) ? read_text_file(*path, k_max_file_bytes) : std::nullopt;
     if (content && spend(content->size() / 64)) {
-      return repair_utf8(replace_all(*content, "\r\n", "\n"));
+      return repair_utf8(with_plain_lines(*content));
     }
   } catch (const Error& error) {
     warn(file, replace_all(error.what(), to_utf8(*path), "the file"));

@@ -8,8 +8,6 @@
 // Copies of a store, in a folder beside it.
 namespace lumen {
 
-inline constexpr std::string_view k_store_file_name = "memories.db";
-
 struct Backup {
   // `damaged` is no snapshot: it is the file that a restore found unreadable, and set aside.
   enum class Reason { manual, daily, migration, restore, damaged };

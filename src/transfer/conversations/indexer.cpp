@@ -46,14 +46,10 @@ int64_t hash_before(const Path& file, int64_t offset) {
 
 // The same wherever the message is repeated, and whatever redaction makes of it.
 std::string id_of(const Said& said, const Conversation& conversation) {
-  uint64_t hash = stable_hash(formatted("{} {} {} {} {}", conversation.client, conversation.folder,
-                                        said.at ? to_milliseconds(*said.at) : conversation.key,
-                                        static_cast<int>(said.speaker), stable_hash(said.text)));
-  std::string id = "c_";
-  for (int digit = 0; digit < 12; ++digit, hash /= 36) {
-    id += "0123456789abcdefghijklmnopqrstuvwxyz"[hash % 36];
-  }
-  return id;
+  const uint64_t hash = stable_hash(formatted("{} {} {} {} {}", conversation.client, conversation.folder,
+                                              said.at ? to_milliseconds(*said.at) : conversation.key,
+                                              static_cast<int>(said.speaker), stable_hash(said.text)));
+  return id_from_bits("c_", hash);
 }
 
 class Indexer {

@@ -78,18 +78,17 @@ private:
 } // namespace
 
 std::vector<Transcript> find_transcripts(const Environment& environment, std::vector<std::string>& warnings) {
-  const auto folder_from = [&](std::string_view variable, std::string_view usual) {
-    return environment.resolve(environment.get(variable).value_or(std::string(usual)));
-  };
+  const Path home = environment.home();
   TranscriptFinder finder(warnings);
-  for (const auto& project : finder.entries_of(folder_from("CLAUDE_CONFIG_DIR", "~/.claude") / "projects")) {
+  for (const auto& project :
+       finder.entries_of(environment.path_or("CLAUDE_CONFIG_DIR", home / ".claude") / "projects")) {
     finder.add_files(TranscriptClient::claude_code, finder.entries_of(project), to_utf8(project.path().filename()),
                      {".jsonl"});
   }
   for (const std::string_view part : {"sessions", "archived_sessions"}) {
-    finder.add_rollouts(folder_from("CODEX_HOME", "~/.codex") / part);
+    finder.add_rollouts(environment.path_or("CODEX_HOME", home / ".codex") / part);
   }
-  for (const auto& project : finder.entries_of(folder_from("GEMINI_CLI_HOME", "~") / ".gemini" / "tmp")) {
+  for (const auto& project : finder.entries_of(environment.path_or("GEMINI_CLI_HOME", home) / ".gemini" / "tmp")) {
     finder.add_files(TranscriptClient::gemini_cli, finder.entries_of(project.path() / "chats"),
                      to_utf8(project.path().filename()), {".jsonl", ".json"});
   }

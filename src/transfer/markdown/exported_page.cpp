@@ -12,7 +12,6 @@ namespace lumen {
 namespace {
 
 std::vector<Parameter> page_parameters() {
-  using Type = Parameter::Type;
   std::vector<Parameter> parameters = memory_parameters();
   parameters.insert(parameters.end(), {{.name = "created", .type = Type::past_time},
                                        {.name = "updated", .type = Type::past_time},

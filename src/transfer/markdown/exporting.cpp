@@ -112,7 +112,7 @@ public:
     const std::string name = stems.at(record.memory.id) + ".md";
     write(m_folder / to_path(name), page_of(record, stems));
     for (auto [old, end] = m_present.equal_range(record.memory.id); old != end; ++old) {
-      if (std::error_code gone; !fs::equivalent(m_folder / to_path(old->second), m_folder / to_path(name), gone)) {
+      if (!is_same_file(m_folder / to_path(old->second), m_folder / to_path(name))) {
         fs::remove(m_folder / to_path(old->second));
       }
     }

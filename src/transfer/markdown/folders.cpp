@@ -19,8 +19,8 @@ bool has_markdown_name(const Path& file) {
 
 bool lies_in(const Path& file, const Path& folder) {
   std::error_code missing;
-  const Path relative = fs::canonical(file, missing).lexically_relative(fs::canonical(folder, missing));
-  return !missing && !relative.empty() && *relative.begin() != "..";
+  const Path real = fs::canonical(file, missing);
+  return !missing && is_inside(real, fs::canonical(folder, missing));
 }
 
 // The pages of one import, with what a first look at each has shown.
@@ -103,9 +103,7 @@ private:
     std::optional<Scope> scope;
   };
 
-  std::string name_of(const Path& file) const {
-    return replace_all(to_utf8(file.lexically_relative(m_root)), "\\", "/");
-  }
+  std::string name_of(const Path& file) const { return to_generic_utf8(file.lexically_relative(m_root)); }
   std::string identity(const Path& file) const { return m_identity + "/" + name_of(file); }
 
   // Of the hidden ones, only those in which agents keep their rules.

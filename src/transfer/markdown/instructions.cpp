@@ -56,7 +56,7 @@ std::vector<std::string> read_instructions(const MarkdownPage& page, const Intak
 
 bool is_rule(const MarkdownPage& page) {
   const Json& fields = page.fields().fields();
-  const std::string path = replace_all(to_utf8(page.file()), "\\", "/");
+  const std::string path = to_generic_utf8(page.file());
   return path.ends_with(".mdc") || path.contains("/.claude/rules/") || path.contains("/.cursor/rules/") ||
          (!fields.contains("title") &&
           (fields.contains("alwaysApply") || fields.contains("globs") || fields.contains("paths")));

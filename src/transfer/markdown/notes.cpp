@@ -1,9 +1,9 @@
+#include "base/date_words.hpp"
 #include "base/format.hpp"
 #include "base/local_time.hpp"
 #include "base/text.hpp"
 #include "transfer/markdown/exported.hpp"
 #include "transfer/markdown/readers.hpp"
-#include "transfer/sources/dates.hpp"
 #include "transfer/sources/mem0.hpp"
 
 #include <nlohmann/json.hpp>

@@ -32,10 +32,6 @@ size_t run_of(std::string_view text, char byte) {
 
 } // namespace
 
-std::string with_plain_lines(std::string_view text) {
-  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-}
-
 std::string_view without_blank_lines(std::string_view text) {
   const size_t first = text.find_first_not_of(" \t\n");
   if (first == std::string_view::npos) {

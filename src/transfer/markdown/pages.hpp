@@ -6,9 +6,6 @@
 // What the readers of Markdown share.
 namespace lumen {
 
-// With LF for each line end.
-std::string with_plain_lines(std::string_view text);
-
 // Drops those around the text. The first line keeps its indent, which makes it code.
 std::string_view without_blank_lines(std::string_view text);
 

@@ -162,10 +162,6 @@ private:
   BatchResult m_result;
 };
 
-bool has_commit(const SourceProject& source) {
-  return source.root_commit.size() > 1;
-}
-
 } // namespace
 
 BatchResult import_batch(Session& session, const Json& records, const BatchOptions& options) {
@@ -180,7 +176,7 @@ std::optional<Project> find_project_of(ProjectDirectory& projects, const SourceP
     return std::ranges::find_first_of(own, values) != own.end();
   };
   const auto is_other_repository = [&](const Project& project) {
-    return has_commit(source) && project.root_commit.size() > 1
+    return is_known_root(source.root_commit) && is_known_root(project.root_commit)
                ? project.root_commit != source.root_commit
                : !source.remotes.empty() && !project.values_of(AliasKind::remote).empty();
   };
@@ -193,8 +189,8 @@ std::optional<Project> find_project_of(ProjectDirectory& projects, const SourceP
   found = std::ranges::find_if(known, [&](const Project& one) {
     const bool is_namesake = shares(one, AliasKind::name, std::array{fold(source.name)});
     return shares(one, AliasKind::folder, source.folders) ||
-           (is_namesake && (has_commit(source) ? one.root_commit == source.root_commit
-                                               : source.remotes.empty() && source.folders.empty()));
+           (is_namesake && (is_known_root(source.root_commit) ? one.root_commit == source.root_commit
+                                                              : source.remotes.empty() && source.folders.empty()));
   });
   return found == known.end() ? std::nullopt : std::optional(std::move(*found));
 }

@@ -2,6 +2,7 @@
 
 #include "base/digest.hpp"
 #include "base/format.hpp"
+#include "base/ids.hpp"
 #include "base/text.hpp"
 #include "memory/documents/skills.hpp"
 #include "store/anchors.hpp"
@@ -195,12 +196,7 @@ Json json_of_document_record(std::span<const StoredDocument> revisions) {
 } // namespace
 
 std::string id_for(std::string_view tool, std::string_view key) {
-  uint64_t bits = std::stoull(sha256_of(formatted("{}\n{}", tool, key)).substr(0, 16), nullptr, 16);
-  std::string id = "m_";
-  for (; id.size() < 14; bits /= 36) {
-    id += "0123456789abcdefghijklmnopqrstuvwxyz"[bits % 36];
-  }
-  return id;
+  return id_from_bits("m_", std::stoull(sha256_of(formatted("{}\n{}", tool, key)).substr(0, 16), nullptr, 16));
 }
 
 Json json_of_record(const Record& record) {

@@ -19,8 +19,7 @@ bool is_no_part_of_a_skill(const std::string& name) {
 
 void require_inside(const Path& root, const Path& file) {
   std::error_code dangling;
-  const Path relative = fs::canonical(file, dangling).lexically_relative(root);
-  if (dangling || relative.empty() || *relative.begin() == "..") {
+  if (!is_inside(fs::canonical(file, dangling), root)) {
     fail(ErrorCode::refused, "{} is a link that leaves the skill's folder", quote(to_utf8(file)));
   }
 }
@@ -60,10 +59,10 @@ StoredDocument read_skill_folder(const Path& folder) {
       }
       continue;
     }
-    const std::u8string path = entry->path().lexically_relative(root).generic_u8string();
-    const Attachment& file = skill.files.emplace_back(
-        std::string(path.begin(), path.end()), read_file(entry->path(), k_max_skill_bytes).value_or(""),
-        (entry->status().permissions() & fs::perms::owner_exec) != fs::perms::none);
+    const Attachment& file =
+        skill.files.emplace_back(to_generic_utf8(entry->path().lexically_relative(root)),
+                                 read_file(entry->path(), k_max_skill_bytes).value_or(""),
+                                 (entry->status().permissions() & fs::perms::owner_exec) != fs::perms::none);
     bytes += file.bytes.size();
     if (skill.files.size() > k_max_skill_files || bytes > k_max_skill_bytes) {
       fail(ErrorCode::invalid, "skill {} is over the limit of {} files and 2 MiB", skill.name, k_max_skill_files);

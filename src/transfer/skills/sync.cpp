@@ -40,7 +40,7 @@ Json digests_in(const Path& copy) {
 // As after 'lumen skill add' has taken that very folder.
 bool holds_the_same(const Path& copy, const StoredDocument& skill) try {
   const StoredDocument found = read_skill_folder(copy);
-  return !skill.is_removed && replace_all(found.content, "\r\n", "\n") == skill.content &&
+  return !skill.is_removed && with_plain_lines(found.content) == skill.content &&
          std::ranges::is_permutation(found.files, skill.files);
 } catch (const Error&) {
   return false;
@@ -72,8 +72,7 @@ void write_copy(const Path& copy, const StoredDocument& skill) {
 } // namespace
 
 SkillFolders user_skill_folders(const Environment& environment) {
-  const auto claude = environment.get("CLAUDE_CONFIG_DIR");
-  return {(claude ? environment.resolve(*claude) : environment.home() / ".claude") / "skills",
+  return {environment.path_or("CLAUDE_CONFIG_DIR", environment.home() / ".claude") / "skills",
           environment.home() / ".agents" / "skills"};
 }
 

@@ -16,7 +16,7 @@ std::vector<Parameter> record_parameters() {
   std::vector<Parameter> parameters = memory_parameters();
   for (const std::string_view name :
        {"created_at", "updated_at", "deleted_at", "supersedes", "superseded_by", "state", "status"}) {
-    parameters.push_back({name, Parameter::Type::text});
+    parameters.push_back({name, Type::text});
   }
   return parameters;
 }

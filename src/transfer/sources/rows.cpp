@@ -4,7 +4,6 @@
 #include "base/json_stream.hpp"
 #include "base/surrogates.hpp"
 #include "base/text.hpp"
-#include "transfer/sources/dates.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -97,7 +96,7 @@ std::vector<std::string> list_of(const Json& row, std::string_view name) {
 std::optional<Time> time_of(const Json& row, std::string_view name, Remarks& remarks, DayEdge edge) {
   const Json& value = field_of(row, name);
   const std::string text = value.is_string() ? value.get<std::string>() : value.is_null() ? "" : dump_json(value);
-  const auto time = parse_time(with_month_as_number(text), edge);
+  const auto time = parse_time(text, edge);
   if (!time && !trim(text).empty()) {
     remarks.warn(formatted("{} {} was left out, as it is no date such as 2027-03-31", name, quote(text)));
   }

@@ -23,17 +23,17 @@ public:
   std::vector<Path> all() && {
     const Json lumencore = config_in(config_folder() / "lumencore" / "config.json");
     add(chosen(string_at(member(lumencore, "config"), "dataDir"), data_folder() / "lumencore"));
-    add(variable("ENGRAM_DATA_DIR", m_home / ".engram") / "engram.db");
+    add(m_environment.path_or("ENGRAM_DATA_DIR", m_home / ".engram") / "engram.db");
     add_server_memory();
-    add(variable("MCP_MEMORY_SQLITE_PATH", data_folder() / "mcp-memory" / "sqlite_vec.db"));
+    add(m_environment.path_or("MCP_MEMORY_SQLITE_PATH", data_folder() / "mcp-memory" / "sqlite_vec.db"));
     add_basic_memory();
     add_claude_code();
     const Json openclaw = config_in(m_home / ".openclaw" / "openclaw.json");
-    add(variable("OPENCLAW_WORKSPACE_DIR",
-                 chosen(string_at(member(member(openclaw, "agents"), "defaults"), "workspace"),
-                        m_home / ".openclaw" / "workspace")));
-    const Path hermes =
-        variable("HERMES_HOME", k_platform == Platform::windows ? data_folder() / "hermes" : m_home / ".hermes");
+    add(m_environment.path_or("OPENCLAW_WORKSPACE_DIR",
+                              chosen(string_at(member(member(openclaw, "agents"), "defaults"), "workspace"),
+                                     m_home / ".openclaw" / "workspace")));
+    const Path hermes = m_environment.path_or("HERMES_HOME", k_platform == Platform::windows ? data_folder() / "hermes"
+                                                                                             : m_home / ".hermes");
     if (path_exists(hermes / "SOUL.md") || is_folder(hermes / "memories")) {
       add(hermes);
     }
@@ -44,20 +44,16 @@ private:
   Path chosen(std::string_view path, const Path& usual) const {
     return path.empty() ? usual : m_environment.resolve(path);
   }
-  Path variable(std::string_view name, const Path& usual) const {
-    return chosen(m_environment.get(name).value_or(""), usual);
-  }
-
   Path config_folder() const {
     return k_platform == Platform::macos     ? m_home / "Library" / "Preferences"
-           : k_platform == Platform::windows ? variable("APPDATA", m_home / "AppData" / "Roaming")
-                                             : variable("XDG_CONFIG_HOME", m_home / ".config");
+           : k_platform == Platform::windows ? m_environment.path_or("APPDATA", m_home / "AppData" / "Roaming")
+                                             : m_environment.path_or("XDG_CONFIG_HOME", m_home / ".config");
   }
 
   Path data_folder() const {
     return k_platform == Platform::macos     ? m_home / "Library" / "Application Support"
-           : k_platform == Platform::windows ? variable("LOCALAPPDATA", m_home / "AppData" / "Local")
-                                             : variable("XDG_DATA_HOME", m_home / ".local" / "share");
+           : k_platform == Platform::windows ? m_environment.path_or("LOCALAPPDATA", m_home / "AppData" / "Local")
+                                             : m_environment.path_or("XDG_DATA_HOME", m_home / ".local" / "share");
   }
 
   void add(const Path& path) {
@@ -68,7 +64,7 @@ private:
 
   // Its file lies beside its script, which npx keeps in a cache.
   void add_server_memory() {
-    add(variable("MEMORY_FILE_PATH", {}));
+    add(m_environment.path_or("MEMORY_FILE_PATH", {}));
     std::error_code none;
     const Path cache = k_platform == Platform::windows ? data_folder() / "npm-cache" : m_home / ".npm";
     for (const auto& entry : fs::directory_iterator(cache / "_npx", none)) {
@@ -78,17 +74,18 @@ private:
   }
 
   void add_basic_memory() {
-    const Path usual = m_environment.get("XDG_CONFIG_HOME") ? variable("XDG_CONFIG_HOME", {}) / "basic-memory"
-                                                            : m_home / ".basic-memory";
-    const Json config = config_in(variable("BASIC_MEMORY_CONFIG_DIR", usual) / "config.json");
+    const Path usual = m_environment.get("XDG_CONFIG_HOME")
+                           ? m_environment.path_or("XDG_CONFIG_HOME", {}) / "basic-memory"
+                           : m_home / ".basic-memory";
+    const Json config = config_in(m_environment.path_or("BASIC_MEMORY_CONFIG_DIR", usual) / "config.json");
     for (const Json& project : member(config, "projects")) {
       add(chosen(project.is_string() ? project.get<std::string>() : std::string(string_at(project, "path")), {}));
     }
-    add(variable("BASIC_MEMORY_HOME", m_home / "basic-memory"));
+    add(m_environment.path_or("BASIC_MEMORY_HOME", m_home / "basic-memory"));
   }
 
   void add_claude_code() {
-    const Path claude = variable("CLAUDE_CONFIG_DIR", m_home / ".claude");
+    const Path claude = m_environment.path_or("CLAUDE_CONFIG_DIR", m_home / ".claude");
     add(chosen(string_at(config_in(claude / "settings.json"), "autoMemoryDirectory"), {}));
     std::error_code none;
     for (const auto& entry : fs::directory_iterator(claude / "projects", none)) {

@@ -1,4 +1,4 @@
-#include "transfer/sources/dates.hpp"
+#include "base/date_words.hpp"
 
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -76,6 +76,23 @@ std::string with_month_as_number(std::string_view text) {
   rest = trim(rest.substr(rest.starts_with(',') ? 1 : 0));
   rest.remove_prefix(rest.starts_with("at ") ? 3 : 0);
   return formatted("{}-{:02}-{:02}{}{}", year, month, day, rest.empty() ? "" : " ", plain_time_of_day(rest));
+}
+
+std::optional<std::chrono::local_days> day_named(std::string_view word, Time now, Looking looking) {
+  using std::chrono::days;
+  using std::chrono::weekday;
+  constexpr std::array<std::string_view, 3> near_days{"yesterday", "today", "tomorrow"};
+  const std::string name = to_lower_ascii(trim(word));
+  const auto today = std::chrono::floor<days>(to_local(now));
+  if (const auto near = number_of_name(near_days, name)) {
+    return today + days(*near - 2);
+  }
+  return number_of_name(k_weekdays, name).transform([&](int number) {
+    const weekday named(static_cast<unsigned>(number));
+    const auto next_door = today + days(looking == Looking::ahead ? 1 : -1);
+    return looking == Looking::ahead ? next_door + (named - weekday(next_door))
+                                     : next_door - (weekday(next_door) - named);
+  });
 }
 
 } // namespace lumen

@@ -1,5 +1,4 @@
 #include "base/time.hpp"
-#include "transfer/sources/dates.hpp"
 
 #include <doctest/doctest.h>
 
@@ -18,7 +17,7 @@ TEST_CASE("a date that names its month is read, with its time and zone") {
   };
   for (const auto& [text, utc] : cases) {
     CAPTURE(text);
-    CHECK(format_time(parse_time(with_month_as_number(text)).value_or(Time())) == utc);
+    CHECK(format_time(parse_time(text).value_or(Time())) == utc);
   }
 }
 
@@ -26,6 +25,6 @@ TEST_CASE("a date that lacks a part, or has an unknown one, is not guessed at") 
   for (const std::string text : {"March 2026", "March 5", "5 Mar 26", "February 30, 2026", "Ma 5 2026", "01/02/2027",
                                  "March 5, 2026 10:00 PST", "March 5, 2026 13:00 pm", "March 5, 2026 or so"}) {
     CAPTURE(text);
-    CHECK(!parse_time(with_month_as_number(text)));
+    CHECK(!parse_time(text));
   }
 }
