@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/time.hpp"
 
 #include <algorithm>
 #include <array>
@@ -54,7 +55,7 @@ std::string plain_time_of_day(std::string_view text) {
 
 } // namespace
 
-std::string with_month_as_number(std::string_view text) {
+std::string in_iso_form(std::string_view text) {
   const std::string lowered = text.size() > k_longest_date ? "" : to_lower_ascii(trim(text));
   std::string_view rest = lowered;
   std::array<std::string_view, 3> words{take_word(rest)};
@@ -69,6 +70,11 @@ std::string with_month_as_number(std::string_view text) {
     } else if (ending.empty() || ending == "st" || ending == "nd" || ending == "rd" || ending == "th") {
       (word.size() - ending.size() == 4 ? year : day) = number;
     }
+  }
+  if (month == 0 && words[0].size() == 4 && leading_number(words[1]).second.empty() &&
+      leading_number(words[2]).second.empty()) {
+    month = leading_number(words[1]).first;
+    day = leading_number(words[2]).first;
   }
   if (year == 0 || month == 0 || day == 0) {
     return std::string(text);
@@ -93,6 +99,14 @@ std::optional<std::chrono::local_days> day_named(std::string_view word, Time now
     return looking == Looking::ahead ? next_door + (named - weekday(next_door))
                                      : next_door - (weekday(next_door) - named);
   });
+}
+
+std::optional<std::chrono::minutes> span_named(std::string_view text, Looking looking) {
+  const std::string lowered = to_lower_ascii(trim(text));
+  std::string_view span = lowered;
+  span.remove_prefix(looking == Looking::ahead && span.starts_with("in ") ? 3 : 0);
+  span.remove_suffix(looking == Looking::back && span.ends_with(" ago") ? 4 : 0);
+  return parse_duration(span);
 }
 
 } // namespace lumen

@@ -127,11 +127,12 @@ Time read_time(const Parameter& parameter, const Json& value, Time now) {
   if (is_future && to_lower_ascii(trim(text)) == "never") {
     return Time::max();
   }
-  if (const auto span = parse_duration(text)) {
+  const Looking looking = is_future ? Looking::ahead : Looking::back;
+  if (const auto span = span_named(text, looking)) {
     return is_future ? now + *span : now - *span;
   }
   const DayEdge edge = parameter.type == Type::past_time ? DayEdge::start : DayEdge::end;
-  if (const auto day = day_named(text, now, is_future ? Looking::ahead : Looking::back)) {
+  if (const auto day = day_named(text, now, looking)) {
     return edge == DayEdge::start ? from_local(*day)
                                   : from_local(*day + std::chrono::days(1)) - std::chrono::milliseconds(1);
   }

@@ -139,7 +139,7 @@ std::optional<Time> parse_time(std::string_view text, DayEdge edge) {
     return time;
   }
   const auto time = read_date_and_time(text, edge);
-  return time ? time : read_date_and_time(with_month_as_number(text), edge);
+  return time ? time : read_date_and_time(in_iso_form(text), edge);
 }
 
 std::optional<minutes> parse_duration(std::string_view text) {

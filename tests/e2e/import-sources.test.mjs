@@ -305,3 +305,10 @@ test('backfill finds the folder of a project that LumenCore knew only by a hash,
   assert.deepEqual(counts(world, ['old'], { cwd: world.home }), [0, 0, 2]);
   assert.match(world.ok(['backfill']), /No project is known only by/);
 });
+
+test("an instruction file that holds only Lumen's own block says why it adds nothing", (t) => {
+  const world = new World(t, WORDS_ONLY);
+  world.ok(['init']);
+  const { stdout, stderr } = world.run(['import', 'AGENTS.md']);
+  assert.match(stdout + stderr, /blocks that memory tools put there/);
+});

@@ -77,10 +77,13 @@ TEST_CASE("due times are read and shown by the user's clock") {
   CHECK(shown("Sun 17:30") == "due 2027-03-14 17:30");
   CHECK(shown("saturday") == "due 2027-03-20");
   CHECK(shown("March 20, 2027 9am") == "due 2027-03-20 09:00");
+  CHECK(shown("friday at 5pm") == "due 2027-03-19 17:00");
+  CHECK(shown("in 2 days") == "due 2027-03-15 21:00");
   CHECK(shown("1d") == "due 2027-03-14 21:00");
   CHECK(shown("6h") == "due 2027-03-14 04:00");
   CHECK(shown("2027-03-13T20:00Z") == "overdue since 2027-03-13 15:00");
   CHECK(shown("2027-03-12") == "overdue since 2027-03-12");
+  CHECK_THROWS_AS(read_due("2 days ago", now), Error);
   CHECK_FALSE(read_due("never", now));
   CHECK_THROWS_AS(read_due("03/04/2027", now), Error);
 }

@@ -159,7 +159,7 @@ TEST_CASE("a manifest that cannot be used is named, and the rest is still read")
       {"Cargo.toml", replace_all(std::string(50000, 'a'), "a", "a.") + "a = 1", "Cargo.toml: a line is past the limit"},
       {"pom.xml", "<project>\n<a></b>", "pom.xml: invalid XML at line 2"},
       {"compose.yaml", "services: [", "compose.yaml: invalid YAML"},
-      {"compose.yaml", aliases, "the YAML nests or repeats itself too much"},
+      {"compose.yaml", aliases, "compose.yaml: line 1: the YAML nests or repeats itself too much"},
       {"README.md", std::string(2 << 20, 'a'), "README.md: the file is over the limit"},
   };
   for (const auto& [file, content, warning] : cases) {

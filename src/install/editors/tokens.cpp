@@ -118,7 +118,8 @@ std::string indent_at(std::string_view text, size_t at) {
 }
 
 std::string line_ending(std::string_view text) {
-  return text.substr(line_end(text, 0)).starts_with('\r') ? "\r\n" : "\n";
+  // After a last CR that stands alone, a new LF would make one ending of the two.
+  return text.substr(line_end(text, 0)).starts_with('\r') || text.ends_with('\r') ? "\r\n" : "\n";
 }
 
 void insert_lines(std::string& text, size_t end, std::string_view lines) {

@@ -53,18 +53,18 @@ local_days day_of(const Schedule& schedule) {
 } // namespace
 
 std::optional<Schedule> read_due(std::string_view text, Time now) {
-  std::string typed = to_lower_ascii(with_month_as_number(trim(text)));
+  std::string typed = to_lower_ascii(in_iso_form(trim(text)));
   if (typed == "never" || typed == "none") {
     return std::nullopt;
   }
-  if (const auto span = parse_duration(typed)) {
+  if (const auto span = span_named(typed, Looking::ahead)) {
     // Days are those of the calendar, however long.
     return *span % days(1) == std::chrono::minutes(0) ? at_reading(as_if_utc(to_local(now)) + *span, k_minute_size)
                                                       : at_instant(now + *span);
   }
   const std::string first_word = typed.substr(0, typed.find(' '));
   if (const auto day = day_named(first_word, now, Looking::ahead)) {
-    typed.replace(0, first_word.size(), format_day(as_if_utc(*day)));
+    typed = in_iso_form(format_day(as_if_utc(*day)) + typed.substr(first_word.size()));
   }
   const auto time = parse_time(typed);
   if (!time) {

@@ -50,6 +50,9 @@ std::vector<std::string> read_instructions(const MarkdownPage& page, const Intak
       last != sections.end()) {
     sections.erase(first, last + 1);
   }
+  if (includes.empty() && std::ranges::all_of(sections, [](const Section& one) { return one.text.empty(); })) {
+    intake.leave_out("empty, but for comments and the blocks that memory tools put there");
+  }
   read_sections(page, sections, intake, [](Record& record) { record.memory.category = Category::pattern; });
   return includes;
 }

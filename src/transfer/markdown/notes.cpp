@@ -19,7 +19,7 @@ std::optional<Time> date_of_note(const MarkdownPage& page, std::initializer_list
                                  Remarks& remarks) {
   for (const std::string_view name : names) {
     if (const auto time = time_of(page.fields().fields(), name, remarks)) {
-      const std::string text = with_month_as_number(page.fields().text(name));
+      const std::string text = in_iso_form(page.fields().text(name));
       const bool is_unix_time =
           text.find_first_not_of("0123456789.") == std::string::npos && text.find('.') > 8 && text.size() > 8;
       return is_unix_time || text.find_first_of("+-ZzUuGg", 10) != std::string::npos ? *time

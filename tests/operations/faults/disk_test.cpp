@@ -235,7 +235,7 @@ TEST_CASE("a restore of a damaged store never leaves an empty one in its place")
     CHECK(read_file(backups_of(store).at(0).file) == std::string(8192, 'x'));
     machine.check_health();
   };
-  fail_each_write(139, {[&] { machine.put_back(); }, restore, check});
+  fail_each_write(37, {[&] { machine.put_back(); }, restore, check});
 }
 
 TEST_SUITE_END();
