@@ -85,7 +85,7 @@ test('wrong usage exits 2 and says what to type', (t) => {
     ['remember x --title a --title b', /--title takes one value/],
     ['remember x --scope project --global', /not both/],
     ['remember x --global --scope project', /not both/],
-    ['list --since yesterday', /since must be a date/],
+    ['list --since recently', /since must be a date/],
     ['list all', /'all' is one argument too many/],
     ['forget m_a m_b', /'m_b' is one argument too many/],
     ['import a.jsonl b.jsonl', /'b.jsonl' is one argument too many/],

@@ -108,7 +108,8 @@ public:
       send_all();
       settle();
     } catch (const Error& error) {
-      const bool has_begun = (m_sent.valid() || m_has_stored) && !m_options.is_dry_run;
+      // A batch takes several transactions on a slow machine, so even a first one that failed may have left records.
+      const bool has_begun = m_sent_from != nullptr && !m_options.is_dry_run;
       fail(error.code(), "{}{}", error.what(),
            has_begun ? ". Part of it may be imported; importing it again adds the rest" : "");
     }

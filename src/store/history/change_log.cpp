@@ -41,10 +41,11 @@ size_t count_memories_among(Store& store, std::span<const int64_t> seqs) {
 
 // The batches of an import or an undo lie between other changes. This is where the one that ends at `seq` starts.
 int64_t start_of_batch(std::span<const int64_t> seqs, int64_t seq) {
-  for (auto at = std::ranges::lower_bound(seqs, seq); at != seqs.begin() && *--at == seq - 1;) {
-    --seq;
+  auto at = std::ranges::lower_bound(seqs, seq);
+  while (at != seqs.begin() && at[-1] == *at - 1) {
+    --at;
   }
-  return seq;
+  return *at;
 }
 
 // A revision that an import brought along is listed as that import's, and is found by its own author and change too.

@@ -160,6 +160,7 @@ TEST_CASE("an import keeps its first records, each whole, and a second run adds 
     CHECK(std::ranges::mismatch(all, stored).in2 == stored.end());
     CHECK(stored.size() >= (error.empty() ? all.size() : 1));
     CHECK((error.empty() || stored.size() == 1 || error.contains("importing it again adds the rest")));
+    CHECK((!error.contains("memories.db") || error.contains("importing it again adds the rest")));
     CHECK(import().counts.added == all.size() - stored.size());
     CHECK(machine.recalled() == all);
     machine.check_health();

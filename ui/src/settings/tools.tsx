@@ -72,7 +72,7 @@ export function Clients({ usage }: { usage?: Usage }): JSX.Element {
                 <Setting
                   key={id}
                   name={name}
-                  note={connected ? files.join(', ') : `Connect it with “lumen install ${id}”`}
+                  note={connected ? files.join(', ') : `Connect it with “lumen install --client ${id}”`}
                 >
                   <span class={connected ? 'live-dot' : ''}>{connected ? 'Connected' : 'Not connected'}</span>
                 </Setting>
