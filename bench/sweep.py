@@ -25,6 +25,8 @@ from sharing import TOKEN
 
 DOORS = ("stdio", "http", "dashboard", "cli", "hook")
 LIMIT_MS = 50
+# They read files, and a server reads none.
+NOT_SERVED = ("init_project", "search_conversations")
 JOB = " (a job)"
 
 # Returns what to time, or None if the door does not offer the call.
@@ -100,13 +102,12 @@ def sweep(lumen: Lumen, invent: Inventor, rounds: int) -> dict[str, dict[str, li
             "stdio": lambda call: (
                 partial(lumen.call, call.operation, **call.arguments) if call.operation in tools else None
             ),
-            # These two read files, and a server reads none.
             "http": lambda call: (
-                partial(rest, call.operation, call.arguments)
-                if call.operation not in ("init_project", "search_conversations")
-                else None
+                partial(rest, call.operation, call.arguments) if call.operation not in NOT_SERVED else None
             ),
-            "dashboard": lambda call: partial(dashboard, call.operation, call.arguments),
+            "dashboard": lambda call: (
+                partial(dashboard, call.operation, call.arguments) if call.operation != "search_conversations" else None
+            ),
             "cli": lambda call: partial(run, lumen, call.command, call.input) if call.command else None,
         }
         for name, door in doors.items():

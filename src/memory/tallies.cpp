@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/ids.hpp"
+#include "store/history/change_log.hpp"
 #include "store/review/proposals.hpp"
 #include "store/whole_file.hpp"
 
@@ -18,7 +19,8 @@ Tally Tallies::of(const Project& project) {
   Tally tally;
   if (const auto known = stamp ? m_cache.find(question) : std::nullopt; known && known->stamp == stamp) {
     int64_t next_expiry = 0;
-    if (std::istringstream(known->answer) >> tally.memories >> tally.proposals >> next_expiry &&
+    if (std::istringstream(known->answer) >> tally.memories >> tally.proposals >> tally.changed_at >> tally.change >>
+            next_expiry &&
         to_milliseconds(m_now) < next_expiry) {
       return tally;
     }
@@ -29,10 +31,12 @@ Tally Tallies::of(const Project& project) {
   }
   Store& store = collection->store;
   const ReadTransaction snapshot(store.database());
-  tally = {store.count_current(m_now), static_cast<int64_t>(Proposals(store).count())};
+  const Change latest = latest_change(store).value_or(Change());
+  tally = {store.count_current(m_now), static_cast<int64_t>(Proposals(store).count()), to_milliseconds(latest.time),
+           stable_hash(latest.id)};
   if (stamp) {
-    m_cache.put(question, {*stamp, formatted("{} {} {}", tally.memories, tally.proposals,
-                                             to_milliseconds(store.next_expiry(m_now)))});
+    m_cache.put(question, {*stamp, formatted("{} {} {} {} {}", tally.memories, tally.proposals, tally.changed_at,
+                                             tally.change, to_milliseconds(store.next_expiry(m_now)))});
   }
   return tally;
 }

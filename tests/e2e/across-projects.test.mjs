@@ -172,3 +172,13 @@ test('a large import is one change, with its own count, whatever was saved in it
     [6000, ...Array(logs[0].saved.length + 1).fill(1)],
   );
 });
+
+test('a short history of all projects is the start of a long one', (t) => {
+  const { world, blog } = twoProjects(t);
+  const places = [{}, blog, { cwd: world.repo('wiki') }, { cwd: world.repo('docs') }];
+  for (const [n, at] of [0, 2, 3, 1, 1, 2, 0, 0, 3].entries()) world.save(`Note ${n}`, [], places[at]);
+  const history = (limit) => world.json(['history', '--all-projects', '--limit', `${limit}`]).changes;
+  const all = history(100);
+  assert.equal(all.length, 10);
+  for (const limit of [1, 2, 3, 4]) assert.deepEqual(history(limit), all.slice(0, limit));
+});

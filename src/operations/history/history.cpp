@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "memory/history/recent.hpp"
 #include "memory/history/revisions.hpp"
+#include "memory/tallies.hpp"
 #include "operations/anchors/anchors.hpp"
 #include "operations/history/entries.hpp"
 #include "operations/replies.hpp"
@@ -11,6 +12,8 @@
 #include "project/anchors/citation.hpp"
 
 #include <nlohmann/json.hpp>
+
+#include <set>
 
 namespace lumen {
 namespace {
@@ -88,7 +91,35 @@ Json history_of_memory(Session& session, const Arguments& arguments, int limit) 
   return {{"memory", summary_of(memory, collection->project)}, {"revisions", std::move(entries)}};
 }
 
-std::vector<CollectionPtr> stores_to_read(Session& session, const Arguments& arguments) {
+// `projects` and `doctor` report a damaged store; it must not hide what happened in the others.
+void unless_damaged(const std::function<void()>& action) try { action(); } catch (const Error& error) {
+  if (error.code() != ErrorCode::damaged) {
+    throw;
+  }
+}
+
+// Once stores with `limit` different latest changes have been found, those that changed earlier can add only to those.
+std::vector<Project> latest_changed(Session& session, size_t limit) {
+  Tallies tallies(session.library(), session.now());
+  std::vector<std::pair<Tally, Project>> readable;
+  for (const Project& project : session.library().projects().all()) {
+    if (may_read(session, "get_memory", project)) {
+      unless_damaged([&] { readable.emplace_back(tallies.of(project), project); });
+    }
+  }
+  std::ranges::stable_sort(readable, std::greater(), [](const auto& one) { return one.first.changed_at; });
+  std::vector<Project> projects;
+  std::set<uint64_t> changes;
+  for (auto& [tally, project] : readable) {
+    if (changes.size() < limit || changes.contains(tally.change)) {
+      changes.insert(tally.change);
+      projects.push_back(std::move(project));
+    }
+  }
+  return projects;
+}
+
+std::vector<CollectionPtr> stores_to_read(Session& session, const Arguments& arguments, size_t limit) {
   if (const auto scope = arguments.choice<Scope>("scope", k_scope_names)) {
     return session.readable(scope);
   }
@@ -97,15 +128,9 @@ std::vector<CollectionPtr> stores_to_read(Session& session, const Arguments& arg
   }
   allow_many_open_files();
   std::vector<CollectionPtr> collections{session.library().open(std::nullopt)};
-  for (const Project& project : session.library().projects().all()) {
-    try {
-      collections.push_back(may_read(session, "get_memory", project) ? session.library().open(project) : nullptr);
-    } catch (const Error& error) {
-      // `projects` and `doctor` report a damaged store; it must not hide what happened in the others.
-      if (error.code() != ErrorCode::damaged) {
-        throw;
-      }
-    }
+  const bool is_filtered = arguments.has("run") || arguments.has("client");
+  for (const Project& project : latest_changed(session, is_filtered ? SIZE_MAX : limit)) {
+    unless_damaged([&] { collections.push_back(session.library().open(project)); });
   }
   std::erase(collections, nullptr);
   return collections;
@@ -120,9 +145,9 @@ Json execute_history(Session& session, const Arguments& arguments) {
   if (arguments.has("id")) {
     return history_of_memory(session, arguments, limit);
   }
+  const auto most = static_cast<size_t>(limit);
   Json changes = Json::array();
-  for (const auto& [collection, change] :
-       recent_changes(stores_to_read(session, arguments), filter, static_cast<size_t>(limit))) {
+  for (const auto& [collection, change] : recent_changes(stores_to_read(session, arguments, most), filter, most)) {
     const std::vector<Revision> pair = collection->store.revisions(change.row, change.revision, 2);
     if (!pair.empty()) {
       Json& entry = changes.emplace_back(authorship_of(change.author, change.id, change.time));

@@ -102,10 +102,11 @@ void ConversationStore::put(const Conversation& conversation) {
                  project, stamp, offset, tail, paused_until, is_subagents);
 }
 
+// SQLite would make a join of EXISTS, and go through every message.
 std::vector<std::pair<std::string, std::string>> ConversationStore::folders() {
   std::vector<std::pair<std::string, std::string>> folders;
   for (SqlStatement found = m_database.query("SELECT DISTINCT folder, project FROM conversations "
-                                             "WHERE EXISTS (SELECT 1 FROM messages WHERE conversation = key)");
+                                             "WHERE (SELECT 1 FROM messages WHERE conversation = key LIMIT 1)");
        found.step();) {
     folders.emplace_back(found.text(0), found.text(1));
   }

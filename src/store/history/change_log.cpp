@@ -64,32 +64,47 @@ SqlStatement query_revisions(Store& store, std::string_view columns, const Chang
       own.empty() ? 0 : own.front(), last_seq);
 }
 
+// Its change and its seq.
+std::optional<std::pair<Change, int64_t>> last_revision(Store& store, const ChangeFilter& filter, int64_t last_seq) {
+  SqlStatement found =
+      query_revisions(store,
+                      "ifnull(came.change_set, made.change_set), ifnull(came.changed_at, made.changed_at), "
+                      "ifnull(came.client, made.client), iif(came.run IS NULL, door, 'import'), branch, git_commit, "
+                      "ifnull(came.run, made.run), row, revision, seq",
+                      filter, last_seq);
+  if (!found.step()) {
+    return std::nullopt;
+  }
+  return std::pair(Change{.id = found.text(0),
+                          .time = found.time(1),
+                          .author = {found.text(2), found.text(3), found.text(4), found.text(5), found.text(6)},
+                          .row = found.row(7),
+                          .revision = static_cast<int>(found.integer(8))},
+                   found.integer(9));
+}
+
 } // namespace
+
+std::optional<Change> latest_change(Store& store) {
+  return last_revision(store, {}, INT64_MAX).transform([](auto last) { return std::move(last.first); });
+}
 
 std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, size_t limit) {
   std::vector<Change> changes;
   std::map<std::string, std::vector<int64_t>> listed;
   for (int64_t last_seq = INT64_MAX; changes.size() < limit;) {
-    SqlStatement found =
-        query_revisions(store,
-                        "ifnull(came.change_set, made.change_set), ifnull(came.changed_at, made.changed_at), "
-                        "ifnull(came.client, made.client), iif(came.run IS NULL, door, 'import'), branch, git_commit, "
-                        "ifnull(came.run, made.run), row, revision, seq",
-                        filter, last_seq);
-    if (!found.step()) {
+    auto last = last_revision(store, filter, last_seq);
+    if (!last) {
       break;
     }
-    std::vector<int64_t>& seqs = listed[found.text(0)];
+    auto& [change, seq] = *last;
+    std::vector<int64_t>& seqs = listed[change.id];
     if (seqs.empty()) {
-      seqs = seqs_of(store, found.view(0));
-      changes.push_back({.id = found.text(0),
-                         .time = found.time(1),
-                         .author = {found.text(2), found.text(3), found.text(4), found.text(5), found.text(6)},
-                         .memories = count_memories_among(store, seqs),
-                         .row = found.row(7),
-                         .revision = static_cast<int>(found.integer(8))});
+      seqs = seqs_of(store, change.id);
+      change.memories = count_memories_among(store, seqs);
+      changes.push_back(std::move(change));
     }
-    last_seq = start_of_batch(seqs, found.integer(9)) - 1;
+    last_seq = start_of_batch(seqs, seq) - 1;
   }
   return changes;
 }
