@@ -11,6 +11,8 @@ namespace lumen {
 namespace {
 
 constexpr size_t k_reranked = 12;
+// Around the words that matched. Three times as much ranks no better, and takes twice as long.
+constexpr size_t k_reranked_bytes = 160;
 constexpr float k_reranking_weight = 2.0F;
 
 // The rows with the highest word scores, best first, and among equals the one that was read last.
@@ -47,13 +49,14 @@ std::vector<std::pair<float, Row>> best_by_words(ConversationStore& store, const
 }
 
 // Only ever adds, so the hits that it has seen stay ahead of the others.
-void rerank(std::span<ConversationHit> hits, std::string_view query) {
-  const auto asked = hits.size() > 1 ? meaning_of(query, encoder::Threads::two) : std::nullopt;
+void rerank(std::span<ConversationHit> hits, std::string_view text, const Query& query) {
+  const auto asked = hits.size() > 1 ? meaning_of(text, encoder::Threads::two) : std::nullopt;
   if (!asked) {
     return;
   }
   for (ConversationHit& hit : hits) {
-    const encoder::Embedding said = encode_query(hit.message.text, encoder::Threads::two).whole;
+    const std::string core = excerpt(hit.message.text, query, std::nullopt, k_reranked_bytes);
+    const encoder::Embedding said = encode_query(core, encoder::Threads::two).whole;
     const float cosine = std::inner_product(said.begin(), said.end(), asked->whole.begin(), 0.0F);
     hit.score += k_reranking_weight * asked->fitness * std::max(cosine, 0.0F);
   }
@@ -122,7 +125,7 @@ ConversationAnswer ConversationIndex::search(const ConversationQuestion& questio
     message.text = excerpt(message.text, query, std::nullopt, question.passage_bytes);
     answer.hits.push_back({std::move(message), score});
   }
-  rerank(std::span(answer.hits).first(std::min(reranked, answer.hits.size())), question.text);
+  rerank(std::span(answer.hits).first(std::min(reranked, answer.hits.size())), question.text, query);
   keep_best(answer.hits, question.limit, &ConversationHit::score);
   return answer;
 }
