@@ -25,7 +25,8 @@ struct Sandbox : test::Scratch {
     return {{}, inside, [] { return k_now; }};
   }
 
-  const Environment inside{{{"HOME", to_utf8(path())}, {"LUMEN_MEANING", "off"}}, path() / "shop"};
+  const Environment inside{{{"HOME", to_utf8(path())}, {"USERPROFILE", to_utf8(path())}, {"LUMEN_MEANING", "off"}},
+                           path() / "shop"};
 };
 
 } // namespace lumen::fuzz
