@@ -39,6 +39,10 @@ public:
   }
 
   void apply(const Edit& edit) {
+    // The parser found its end, so this scan took part of a YAML word, as in `a:"b`, for a string.
+    if (m_close == m_text.size()) {
+      return;
+    }
     // Of two equal keys, readers take the last.
     const auto item = std::ranges::find(m_items.rbegin(), m_items.rend(), edit.path[0], &Item::key);
     if (item == m_items.rend()) {
