@@ -90,7 +90,13 @@ private:
     const std::string label = is_table() ? label_text(key, m_syntax) : "";
     if (!has_item_per_line()) {
       const std::string item = label + inline_text(value, m_syntax);
-      m_items.empty() ? m_text.insert(m_open + 1, item) : m_text.insert(m_items.back().end, ", " + item);
+      if (m_items.empty()) {
+        m_text.insert(m_open + 1, item);
+      } else if (const auto comma = m_items.back().comma) {
+        m_text.insert(*comma + 1, " " + item + ",");
+      } else {
+        m_text.insert(m_items.back().end, ", " + item);
+      }
       return;
     }
     const std::string outer = indent_at(m_text, m_open);
