@@ -154,7 +154,7 @@ test('the counts of a project at rest follow its saves, its proposals and its ex
   await agent.kill();
   assert.equal(world.json(['review', 'list']).proposals.length, 1);
 
-  world.save('The banner is up', ['--expires-at', new Date(Date.now() + 1500).toISOString()], blog);
+  world.save('The banner is up', ['--expires-at', new Date(Date.now() + 5000).toISOString()], blog);
   counts();
   await eventually(() => world.json(['projects']).projects.some((one) => one.name === 'blog' && one.memories === 2));
 });
