@@ -16,6 +16,12 @@ float dot_product(const PackedVector& a, const PackedVector& b) {
   return static_cast<float>(sum);
 }
 
+PackedVector with_unit_length(PackedVector packed) {
+  const float square = dot_product(packed, packed);
+  packed.scale = square > 0 ? 1 / std::sqrt(square) : 0;
+  return packed;
+}
+
 } // namespace
 
 PackedVector pack(const Embedding& embedding) {
@@ -28,9 +34,12 @@ PackedVector pack(const Embedding& embedding) {
     for (size_t i = 0; i < k_dimensions; ++i) {
       packed.values[i] = static_cast<int8_t>(std::lrint(embedding[i] / largest * INT8_MAX));
     }
-    packed.scale = 1 / std::sqrt(dot_product(packed, packed));
   }
-  return packed;
+  return with_unit_length(packed);
+}
+
+PackedVector out_of_context(PieceId piece) {
+  return with_unit_length({.values = model().pieces.at(piece).values});
 }
 
 float cosine(const PackedVector& a, const PackedVector& b) {
@@ -43,6 +52,14 @@ SignBits sign_bits(const Embedding& embedding) {
     bits[i / 64] |= uint64_t{embedding[i] > 0} << (i % 64);
   }
   return bits;
+}
+
+PackedVector unfold(const SignBits& signs) {
+  PackedVector packed{};
+  for (size_t i = 0; i < k_dimensions; ++i) {
+    packed.values[i] = ((signs[i / 64] >> (i % 64)) & 1U) != 0 ? 1 : -1;
+  }
+  return with_unit_length(packed);
 }
 
 void hamming_distances(const SignBits& query, std::span<const SignBits> rows, std::span<uint16_t> distances) {

@@ -13,6 +13,9 @@ struct PackedVector {
 
 PackedVector pack(const Embedding& embedding);
 
+// The vector that the model starts from, before it reads any context.
+PackedVector out_of_context(PieceId piece);
+
 // Within 0.003 of the embeddings' own.
 float cosine(const PackedVector& a, const PackedVector& b);
 
@@ -20,6 +23,9 @@ float cosine(const PackedVector& a, const PackedVector& b);
 using SignBits = std::array<uint64_t, k_dimensions / 64>;
 
 SignBits sign_bits(const Embedding& embedding);
+
+// The likeliest direction of an embedding with those signs. Its cosines are about four fifths of the embedding's.
+PackedVector unfold(const SignBits& signs);
 
 // Writes how many bits of each row differ from the query's. `distances` must be at least as long as `rows`.
 void hamming_distances(const SignBits& query, std::span<const SignBits> rows, std::span<uint16_t> distances);

@@ -1,12 +1,11 @@
 #include "memory/recall.hpp"
 
-#include "base/processor.hpp"
+#include "search/coming_meaning.hpp"
 #include "search/excerpt.hpp"
 #include "store/history/past.hpp"
 
 #include <algorithm>
 #include <deque>
-#include <future>
 #include <utility>
 
 namespace lumen {
@@ -16,48 +15,9 @@ namespace {
 constexpr size_t k_stores_at_once = 48;
 
 bool has_large_store(std::span<const CollectionPtr> collections) {
-  constexpr int64_t large_store = 20000;
-  return std::ranges::any_of(collections,
-                             [](const CollectionPtr& one) { return one->store.head().active > large_store; });
+  return std::ranges::any_of(
+      collections, [](const CollectionPtr& one) { return one->store.head().active > ComingMeaning::k_many_rows; });
 }
-
-// Opening the stores, or scoring the words in a large one, takes as long as the model needs for a short query, so each
-// then gets a core. Otherwise the model takes both.
-class ComingMeaning {
-public:
-  ComingMeaning(std::string_view query, bool is_caller_busy) {
-    constexpr size_t short_query = 200;
-    const bool runs_beside = is_caller_busy && query.size() < short_query && usable_cores() > 1;
-    std::packaged_task task(
-        [=] { return meaning_of(query, runs_beside ? encoder::Threads::one : encoder::Threads::two); });
-    m_result = task.get_future();
-    if (runs_beside) {
-      // The thread waits to be confined: doing that to one that has ended would confine the caller instead.
-      std::promise<void> confined;
-      m_thread = std::thread([job = std::move(task), may_start = confined.get_future()]() mutable {
-        may_start.wait();
-        job();
-      });
-      confine(m_thread, Cores::others);
-      confined.set_value();
-    } else {
-      task();
-    }
-  }
-  ComingMeaning(const ComingMeaning&) = delete;
-  ComingMeaning& operator=(const ComingMeaning&) = delete;
-  ~ComingMeaning() {
-    if (m_thread.joinable()) {
-      m_thread.join();
-    }
-  }
-
-  std::optional<QueryMeaning> get() const { return m_result.get(); }
-
-private:
-  std::shared_future<std::optional<QueryMeaning>> m_result;
-  std::thread m_thread;
-};
 
 std::optional<Project> owner_of(const Collection& collection) {
   return collection.project ? std::optional(Project{collection.project->id, collection.project->name}) : std::nullopt;

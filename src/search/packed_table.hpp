@@ -64,8 +64,14 @@ public:
       for (size_t number = 0; number < m_blocks.size(); ++number) {
         visit(number, block(number));
       }
-      return;
+    } else {
+      pass_through(visit);
     }
+  }
+
+  // Shows each stored block, and keeps none.
+  template <typename Visit>
+  void pass_through(Visit visit) {
     const auto passing = std::make_unique_for_overwrite<Block>();
     for (SqlStatement blocks = m_database.query(m_read_changed, -1); blocks.step();) {
       copy(blocks.bytes(1), *passing);

@@ -54,10 +54,8 @@ public:
 
   void add(std::string_view text, Pieces pieces, Part part = Part::content) {
     for (const Piece& piece : pieces) {
-      const std::string word = fold(text.substr(piece.begin, piece.end - piece.begin));
-      const bool is_punctuation = word.size() == 1 && std::isalnum(static_cast<unsigned char>(word[0])) == 0;
       m_pieces.push_back({piece.id, part == Part::title ? k_in_title : piece.begin});
-      m_is_telling.push_back(!is_punctuation && !is_stop_word(word));
+      m_is_telling.push_back(is_telling(text, piece));
     }
   }
 
@@ -87,6 +85,12 @@ private:
 };
 
 } // namespace
+
+bool is_telling(std::string_view text, const Piece& piece) {
+  const std::string word = fold(text.substr(piece.begin, piece.end - piece.begin));
+  const bool is_punctuation = word.size() == 1 && std::isalnum(static_cast<unsigned char>(word[0])) == 0;
+  return !is_punctuation && !is_stop_word(word);
+}
 
 PassageVectors encode_passages(std::string_view title, std::string_view content, encoder::Threads threads,
                                const std::function<bool(size_t)>& go_on) {

@@ -14,11 +14,14 @@ struct TextRange {
   uint32_t end = 0;
 };
 
+// Whether a piece of the text says anything by itself, as stop words and punctuation do not.
+bool is_telling(std::string_view text, const encoder::Piece& piece);
+
 // What the model makes of a text.
 struct Meaning {
   encoder::Embedding whole;
-  // For each distinct word piece, stop words and punctuation aside: what it means in its context, and the byte of the
-  // content at which it first stands.
+  // For each distinct telling piece: what it means in its context, and the byte of the content at which it first
+  // stands.
   std::vector<encoder::SignBits> words;
   std::vector<uint32_t> places;
 };

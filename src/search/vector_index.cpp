@@ -27,12 +27,8 @@ encoder::PackedVector as_vector(Bytes bytes) {
 
 // A value that was rounded to zero may have had either sign.
 bool has_signs(const encoder::PackedVector& vector, const encoder::SignBits& signs) {
-  for (size_t i = 0; i < vector.values.size(); ++i) {
-    if (vector.values[i] != 0 && (vector.values[i] > 0) != (((signs[i / 64] >> (i % 64)) & 1U) != 0)) {
-      return false;
-    }
-  }
-  return true;
+  return std::ranges::equal(vector.values, encoder::unfold(signs).values,
+                            [](int value, int sign) { return value * sign >= 0; });
 }
 
 template <typename Value>

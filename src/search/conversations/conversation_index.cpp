@@ -1,32 +1,30 @@
 #include "search/conversations/conversation_index.hpp"
 
 #include "search/bm25.hpp"
+#include "search/coming_meaning.hpp"
+#include "search/conversations/skimmer.hpp"
 #include "search/corpus.hpp"
 #include "search/excerpt.hpp"
-#include "search/search.hpp"
+#include "store/page_cache.hpp"
 
-#include <numeric>
+#include <ranges>
 
 namespace lumen {
 namespace {
 
-constexpr size_t k_reranked = 12;
-// Around the words that matched. Three times as much ranks no better, and takes twice as long.
-constexpr size_t k_reranked_bytes = 160;
-constexpr float k_reranking_weight = 2.0F;
+// Rises with the memories' index, whose words these are, and with each change to what is derived only here.
+constexpr int64_t k_conversation_index_version = k_index_version + 1;
+
+constexpr size_t k_reranked = 20;
 
 // The rows with the highest word scores, best first, and among equals the one that was read last.
-std::vector<std::pair<float, Row>> best_by_words(ConversationStore& store, const Query& query,
-                                                 const ConversationQuestion& question, size_t count) {
-  // 0 stands for a row that is not searched.
-  std::vector<uint32_t> lengths(store.last_row() + size_t{1});
+std::vector<std::pair<float, Row>> best_by_words(const Query& query, std::span<const uint32_t> lengths, size_t count) {
   size_t rows = 0;
   size_t words = 0;
-  store.for_each_length(question.project, question.since, [&](Row row, size_t length) {
-    lengths[row] = static_cast<uint32_t>(length);
-    ++rows;
+  for (const uint32_t length : lengths) {
+    rows += length != 0 ? 1 : 0;
     words += length;
-  });
+  }
   const float per_word = bm25::per_word(rows, words);
   std::vector<float> sums(lengths.size());
   for (const QueryTerm& term : query.terms) {
@@ -37,36 +35,22 @@ std::vector<std::pair<float, Row>> best_by_words(ConversationStore& store, const
       }
     }
   }
-  std::vector<std::pair<float, Row>> scored;
-  for (Row row = 0; row < sums.size(); ++row) {
-    if (sums[row] > 0) {
-      scored.emplace_back(sums[row], row);
-    }
-  }
-  std::vector<std::pair<float, Row>> best(std::min(count, scored.size()));
-  std::ranges::partial_sort_copy(scored, best, std::greater());
+  const auto scored = std::views::iota(Row{0}, static_cast<Row>(sums.size())) |
+                      std::views::transform([&](Row row) { return std::pair(sums[row], row); });
+  std::vector<std::pair<float, Row>> best(std::min(count, sums.size()));
+  std::ranges::partial_sort_copy(scored | std::views::reverse, best, std::greater());
+  std::erase_if(best, [](const auto& one) { return one.first == 0; });
   return best;
-}
-
-// Only ever adds, so the hits that it has seen stay ahead of the others.
-void rerank(std::span<ConversationHit> hits, std::string_view text, const Query& query) {
-  const auto asked = hits.size() > 1 ? meaning_of(text, encoder::Threads::two) : std::nullopt;
-  if (!asked) {
-    return;
-  }
-  for (ConversationHit& hit : hits) {
-    const std::string core = excerpt(hit.message.text, query, std::nullopt, k_reranked_bytes);
-    const encoder::Embedding said = encode_query(core, encoder::Threads::two).whole;
-    const float cosine = std::inner_product(said.begin(), said.end(), asked->whole.begin(), 0.0F);
-    hit.score += k_reranking_weight * asked->fitness * std::max(cosine, 0.0F);
-  }
 }
 
 } // namespace
 
-ConversationIndex::ConversationIndex(const Path& data_dir) : m_store(data_dir), m_words(m_store.database()) {
+ConversationIndex::ConversationIndex(const Path& data_dir)
+    : m_store(data_dir), m_words(m_store.database()), m_facts(m_store.database(), "facts") {
   Database& database = m_store.database();
-  const auto is_outdated = [&] { return database.number("SELECT version FROM word_index") != k_index_version; };
+  const auto is_outdated = [&] {
+    return database.number("SELECT version FROM word_index") != k_conversation_index_version;
+  };
   if (is_outdated()) {
     WriteTransaction transaction(database);
     if (is_outdated()) {
@@ -91,18 +75,29 @@ void ConversationIndex::rebuild() {
     CREATE TABLE IF NOT EXISTS spellings (size INTEGER, word TEXT, PRIMARY KEY (size, word)) WITHOUT ROWID;
   )sql");
   m_words.refill();
-  m_store.database().run("UPDATE word_index SET version = ?", k_index_version);
+  m_facts.recreate();
+  m_store.for_each_message([&](Row row, const MessageFacts& facts) { m_facts.edit(row) = facts; });
+  m_store.database().run("UPDATE word_index SET version = ?", k_conversation_index_version);
+}
+
+// Nothing mirrors the facts, so they need no seq.
+void ConversationIndex::flush() {
+  m_words.flush();
+  m_facts.flush(0);
 }
 
 void ConversationIndex::add(Utterance& message) {
   m_words.expect_much_text();
   message.row = m_store.last_row() + 1;
-  m_store.add(message, std::max<size_t>(1, m_words.add({.row = message.row, .content = message.text})));
+  const size_t length = std::max<size_t>(1, m_words.add({.row = message.row, .content = message.text}));
+  m_store.add(message, length);
+  m_facts.edit(message.row) = {message.conversation, message.at, length};
 }
 
 void ConversationIndex::remove(const Utterance& message) {
   m_words.remove({.row = message.row, .content = message.text});
   m_store.remove(message);
+  m_facts.edit(message.row) = {};
 }
 
 Query ConversationIndex::look_up_words(std::string_view text) {
@@ -115,17 +110,49 @@ std::string ConversationIndex::passage(std::string_view text, std::string_view q
   return excerpt(text, look_up_words(query), std::nullopt, bytes);
 }
 
+// By row, with 0 for one that is not searched.
+std::vector<uint32_t> ConversationIndex::searched_lengths(const ConversationQuestion& question) {
+  const std::vector<int64_t> keys = question.project ? m_store.keys_in(*question.project) : std::vector<int64_t>();
+  std::vector<uint32_t> lengths(m_store.last_row() + size_t{1});
+  // Most messages follow another of their conversation.
+  std::optional<int64_t> conversation;
+  bool is_searched = false;
+  m_facts.pass_through([&](size_t number, const PackedTable<MessageFacts>::Block& block) {
+    const size_t first = number * block.size();
+    for (size_t row = first; row < std::min(first + block.size(), lengths.size()); ++row) {
+      const MessageFacts& facts = block[row - first];
+      if (conversation != facts.conversation) {
+        conversation = facts.conversation;
+        is_searched = !question.project || std::ranges::binary_search(keys, facts.conversation);
+      }
+      lengths[row] = is_searched && facts.at >= question.since ? static_cast<uint32_t>(facts.length) : 0;
+    }
+  });
+  return lengths;
+}
+
 ConversationAnswer ConversationIndex::search(const ConversationQuestion& question) {
   const ReadTransaction snapshot(m_store.database());
+  const SmallPageCache small_cache(m_store.database());
+  std::optional<ComingMeaning> coming;
+  if (question.uses_meaning) {
+    coming.emplace(question.text, m_store.last_row() > ComingMeaning::k_many_rows);
+  }
   const Query query = look_up_words(question.text);
   ConversationAnswer answer{.corrections = query.corrections};
-  const size_t reranked = question.uses_meaning ? k_reranked : 0;
-  for (const auto& [score, row] : best_by_words(m_store, query, question, std::max(question.limit, reranked))) {
+  const size_t count = std::max(question.limit, coming ? k_reranked : 0);
+  for (const auto& [score, row] : best_by_words(query, searched_lengths(question), count)) {
     Utterance message = m_store.at(row);
     message.text = excerpt(message.text, query, std::nullopt, question.passage_bytes);
     answer.hits.push_back({std::move(message), score});
   }
-  rerank(std::span(answer.hits).first(std::min(reranked, answer.hits.size())), question.text, query);
+  if (const auto meaning = coming ? coming->get() : std::nullopt) {
+    // This only adds, so the hits that it has seen stay ahead of the others.
+    const Skimmer skimmer(*meaning);
+    for (ConversationHit& hit : answer.hits | std::views::take(k_reranked)) {
+      hit.score += skimmer.score(hit.message.text);
+    }
+  }
   keep_best(answer.hits, question.limit, &ConversationHit::score);
   return answer;
 }

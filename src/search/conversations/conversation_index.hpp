@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/packed_table.hpp"
 #include "search/query.hpp"
 #include "store/conversations/conversation_store.hpp"
 
@@ -36,7 +37,7 @@ public:
   // Gives the message its row.
   void add(Utterance& message);
   void remove(const Utterance& message);
-  void flush() { m_words.flush(); }
+  void flush();
 
   // For messages that have been deleted from the store: leaves none of their words.
   void rebuild();
@@ -49,9 +50,11 @@ public:
 
 private:
   Query look_up_words(std::string_view text);
+  std::vector<uint32_t> searched_lengths(const ConversationQuestion& question);
 
   ConversationStore m_store;
   WordIndex m_words;
+  PackedTable<MessageFacts> m_facts; // By row.
 };
 
 } // namespace lumen

@@ -102,6 +102,15 @@ void ConversationStore::put(const Conversation& conversation) {
                  project, stamp, offset, tail, paused_until, is_subagents);
 }
 
+std::vector<int64_t> ConversationStore::keys_in(std::string_view project) {
+  std::vector<int64_t> keys;
+  for (SqlStatement found = m_database.query("SELECT key FROM conversations WHERE project = ? ORDER BY key", project);
+       found.step();) {
+    keys.push_back(found.integer(0));
+  }
+  return keys;
+}
+
 // SQLite would make a join of EXISTS, and go through every message.
 std::vector<std::pair<std::string, std::string>> ConversationStore::folders() {
   std::vector<std::pair<std::string, std::string>> folders;
@@ -157,13 +166,9 @@ std::vector<Row> ConversationStore::rows_in(int64_t conversation) {
   return m_database.rows("SELECT row FROM messages WHERE conversation = ? ORDER BY at, row", conversation);
 }
 
-void ConversationStore::for_each_length(const std::optional<std::string>& project, Time since,
-                                        const std::function<void(Row, size_t)>& visit) {
-  for (SqlStatement found = m_database.query("SELECT row, length FROM conversations CROSS JOIN messages "
-                                             "ON conversation = key WHERE (? OR project = ?) AND at >= ?",
-                                             !project, project.value_or(""), since);
-       found.step();) {
-    visit(found.row(0), static_cast<size_t>(found.integer(1)));
+void ConversationStore::for_each_message(const std::function<void(Row, const MessageFacts&)>& visit) {
+  for (SqlStatement found = m_database.query("SELECT row, conversation, at, length FROM messages"); found.step();) {
+    visit(found.row(0), {found.integer(1), found.time(2), static_cast<uint64_t>(found.integer(3))});
   }
 }
 

@@ -39,6 +39,13 @@ struct Utterance {
   std::string text;
 };
 
+// What a search must know of every message.
+struct MessageFacts {
+  int64_t conversation = 0;
+  Time at{};
+  uint64_t length = 0; // In words, and at least 1.
+};
+
 struct ConversationTotals {
   int64_t conversations = 0;
   int64_t messages = 0;
@@ -55,6 +62,9 @@ public:
   std::unordered_map<int64_t, int64_t> stamps();
   std::optional<Conversation> conversation(int64_t key);
   void put(const Conversation& conversation);
+
+  // Of the project's conversations, in rising order.
+  std::vector<int64_t> keys_in(std::string_view project);
 
   // Each folder that something was said in, with its project's id.
   std::vector<std::pair<std::string, std::string>> folders();
@@ -74,8 +84,7 @@ public:
   // The rows of a conversation, in the order in which they were said.
   std::vector<Row> rows_in(int64_t conversation);
 
-  void for_each_length(const std::optional<std::string>& project, Time since,
-                       const std::function<void(Row, size_t)>& visit);
+  void for_each_message(const std::function<void(Row, const MessageFacts&)>& visit);
   ConversationTotals totals(const std::optional<std::string>& project);
 
 private:
