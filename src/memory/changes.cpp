@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "memory/fields.hpp"
+#include "memory/findings.hpp"
 #include "memory/handover.hpp"
 #include "project/anchors/citing.hpp"
 #include "store/history/tombstones.hpp"
@@ -132,11 +133,11 @@ void require_active(const Memory& memory) {
   }
 }
 
-PassageVectors first_vectors(const Session& session, const Memory& memory) {
+PassageVectors first_vectors(const Session& session, const Memory& memory, encoder::Threads threads) {
   const size_t most = session.caller().door == Door::mcp ? 1 : k_passages_for_a_command;
-  return session.settings().meaning ? encode_passages(memory.title, memory.content, encoder::Threads::two,
-                                                      [most](size_t done) { return done < most; })
-                                    : PassageVectors();
+  return session.settings().meaning
+             ? encode_passages(memory.title, memory.content, threads, [most](size_t done) { return done < most; })
+             : PassageVectors();
 }
 
 Memory link_successor(Writer& writer, const Memory& old, const Memory& successor) {
@@ -170,7 +171,7 @@ Saved remember(Session& session, const Arguments& fields) {
   if (old) {
     require_scope(*old, scope);
   }
-  const PassageVectors vectors = first_vectors(session, memory);
+  const PassageVectors vectors = prepare_overlaps(session, memory);
 
   Saved saved{.located = {session.writable(scope)}, .meaning = meaning_of(memory, vectors)};
   Writer writer(*saved.located.collection, session.stamp());

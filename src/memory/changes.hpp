@@ -8,7 +8,8 @@
 namespace lumen {
 
 // The vectors that are computed before a write takes its lock. A server leaves later passages to its idle time.
-PassageVectors first_vectors(const Session& session, const Memory& memory);
+PassageVectors first_vectors(const Session& session, const Memory& memory,
+                             encoder::Threads threads = encoder::Threads::two);
 
 inline bool has_same_text(const Memory& a, const Memory& b) {
   return a.title == b.title && a.content == b.content;

@@ -1,7 +1,9 @@
 #include "memory/findings.hpp"
 
 #include "base/text.hpp"
+#include "memory/changes.hpp"
 #include "memory/recall.hpp"
+#include "search/coming.hpp"
 #include "search/excerpt.hpp"
 
 #include <algorithm>
@@ -13,11 +15,36 @@ constexpr size_t k_judged = 6;
 constexpr size_t k_most_findings = 3;
 constexpr size_t k_passage_bytes = 300;
 
+std::string query_for(const Memory& memory) {
+  return memory.title + "\n" + std::string(prefix(memory.content, k_max_query_bytes));
+}
+
+// A store that cannot be read must not stop a save. find_overlaps will meet the fault again, and report it.
+void if_readable(const std::function<void()>& read) try { read(); } catch (const Error&) {
+  return;
+}
+
 } // namespace
+
+PassageVectors prepare_overlaps(Session& session, const Memory& memory) {
+  std::vector<CollectionPtr> collections;
+  bool has_many_words = false;
+  if_readable([&] {
+    collections = session.readable();
+    has_many_words = session.settings().meaning && has_large_store(collections);
+  });
+  const Coming<PassageVectors> vectors(memory.content, has_many_words, [&](encoder::Threads threads) {
+    return first_vectors(session, memory, threads);
+  });
+  if (vectors.runs_beside()) {
+    if_readable([&] { read_ahead(indexes_of(collections), query_for(memory), Wording::memory); });
+  }
+  return vectors.get();
+}
 
 SearchResult search_like(std::span<const CollectionPtr> collections, const Memory& memory,
                          const std::optional<QueryMeaning>& meaning, size_t limit, Time now) {
-  const std::string text = memory.title + "\n" + std::string(prefix(memory.content, k_max_query_bytes));
+  const std::string text = query_for(memory);
   SearchResult result = search(indexes_of(collections), {.text = text,
                                                          .meaning = [&meaning] { return meaning; },
                                                          .limit = limit + 1,
@@ -50,6 +77,10 @@ std::vector<Finding> find_overlaps(Session& session, const Memory& memory, const
   std::ranges::stable_sort(findings, std::greater(), &Finding::relation);
   findings.resize(std::min(findings.size(), k_most_findings));
   return findings;
+}
+
+std::vector<Finding> find_overlaps(Session& session, const Memory& memory) {
+  return find_overlaps(session, memory, meaning_of(memory, prepare_overlaps(session, memory)));
 }
 
 } // namespace lumen

@@ -22,8 +22,14 @@ inline bool says_much_more(const Memory& older, const Memory& newer) {
   return older.content.size() > 2 * newer.content.size() + 300;
 }
 
+// Returns first_vectors. In a large store, the words that find_overlaps will need are looked up meanwhile.
+PassageVectors prepare_overlaps(Session& session, const Memory& memory);
+
 // The current memories that `memory` contradicts, repeats or overlaps: three at the most, strongest first. The
 // memory need not be stored, and is never its own finding.
 std::vector<Finding> find_overlaps(Session& session, const Memory& memory, const std::optional<QueryMeaning>& meaning);
+
+// For a memory that has not been encoded.
+std::vector<Finding> find_overlaps(Session& session, const Memory& memory);
 
 } // namespace lumen

@@ -1,6 +1,6 @@
 #include "memory/recall.hpp"
 
-#include "search/coming_meaning.hpp"
+#include "search/coming.hpp"
 #include "search/excerpt.hpp"
 #include "store/history/past.hpp"
 
@@ -13,11 +13,6 @@ namespace {
 
 // Stores that are searched together are open together, and file descriptors are few.
 constexpr size_t k_stores_at_once = 48;
-
-bool has_large_store(std::span<const CollectionPtr> collections) {
-  return std::ranges::any_of(
-      collections, [](const CollectionPtr& one) { return one->store.head().active > ComingMeaning::k_many_rows; });
-}
 
 std::optional<Project> owner_of(const Collection& collection) {
   return collection.project ? std::optional(Project{collection.project->id, collection.project->name}) : std::nullopt;
@@ -69,6 +64,11 @@ std::vector<Index*> indexes_of(std::span<const CollectionPtr> collections) {
     indexes.push_back(&collection->index);
   }
   return indexes;
+}
+
+bool has_large_store(std::span<const CollectionPtr> collections) {
+  return std::ranges::any_of(collections,
+                             [](const CollectionPtr& one) { return one->store.head().active > k_many_rows; });
 }
 
 Recollection recall(Session& session, const RecallRequest& request) {

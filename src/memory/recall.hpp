@@ -7,6 +7,7 @@
 namespace lumen {
 
 std::vector<Index*> indexes_of(std::span<const CollectionPtr> collections);
+bool has_large_store(std::span<const CollectionPtr> collections);
 
 struct RecallRequest {
   std::string_view query;

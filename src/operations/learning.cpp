@@ -32,8 +32,7 @@ Json execute_capture(Session& session, const Arguments& arguments) {
   size_t stored = 0;
   for (const Suggestion& suggestion : suggest_memories(user, assistant)) {
     const Memory memory{.title = suggestion.title, .content = suggestion.content};
-    const std::vector<Finding> findings =
-        find_overlaps(session, memory, meaning_of(memory, first_vectors(session, memory)));
+    const std::vector<Finding> findings = find_overlaps(session, memory);
     const auto says_it = [&](const Finding& finding) {
       return finding.relation == Relation::duplicate || finding.older.memory.content.contains(memory.content);
     };

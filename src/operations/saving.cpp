@@ -90,8 +90,7 @@ Json execute_check(Session& session, const Arguments& arguments) {
   Memory memory;
   apply_fields(arguments, memory);
   validate(memory, session.redactor());
-  const std::vector<Finding> findings =
-      find_overlaps(session, memory, meaning_of(memory, first_vectors(session, memory)));
+  const std::vector<Finding> findings = find_overlaps(session, memory);
   for (const Finding& finding : findings) {
     session.touched.push_back(finding.older.memory.id);
   }

@@ -45,10 +45,19 @@ Head Index::head() {
   return head;
 }
 
+// Whether each change since was a new memory. Past a few, finding that out costs more than it saves.
+bool Index::has_only_grown_since(const Head& before) {
+  constexpr int64_t few = 100;
+  const int64_t changes = m_head.seq - before.seq;
+  return m_head.generation == before.generation && changes > 0 && changes <= few &&
+         m_store.database().number("SELECT count(*) FROM revisions WHERE seq > ? AND revision = 1", before.seq) ==
+             changes;
+}
+
 void Index::catch_up() {
   constexpr int64_t large_store = 5000;
   constexpr size_t first_search_bytes_per_row = 18;
-  m_head = head();
+  const Head before = std::exchange(m_head, head());
   if (m_head.active > large_store) {
     prepare_heap(first_search_bytes_per_row * static_cast<size_t>(m_head.active));
   }
@@ -56,7 +65,11 @@ void Index::catch_up() {
   if (!m_facts.catch_up(m_head)) {
     return;
   }
-  m_words.forget_postings();
+  if (has_only_grown_since(before)) {
+    m_words.expect_later_rows();
+  } else {
+    m_words.forget_postings();
+  }
   size_t row_count = 0;
   size_t total_length = 0;
   for (size_t block = 0; block < m_facts.block_count(); ++block) {

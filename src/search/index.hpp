@@ -37,6 +37,10 @@ public:
   size_t total_length() const { return m_total_length; }
   std::vector<Row> rows_tagged(std::string_view tag);
 
+  // Many processes search only once, and gain nothing from keeping what they read.
+  bool was_searched() const { return m_was_searched; }
+  void note_search() { m_was_searched = true; }
+
   // For writing: `before` is null for a new memory. If title or content changed, `vectors` take the place of the old
   // ones. A transaction that updates must flush before it commits, and discard if it does not.
   void update(const Memory* before, const Memory& after, const PassageVectors& vectors);
@@ -55,6 +59,7 @@ public:
   std::optional<std::string_view> find_fault();
 
 private:
+  bool has_only_grown_since(const Head& before);
   bool are_facts_in_step();
   void rebuild_under_lock();
 
@@ -65,6 +70,7 @@ private:
   Head m_head;
   size_t m_row_count = 0;
   size_t m_total_length = 0;
+  bool m_was_searched = false;
 };
 
 } // namespace lumen

@@ -49,15 +49,29 @@ float importance_prior(int importance) {
   return k_per_importance * static_cast<float>(importance - 3);
 }
 
+// Holds a transaction on each index, with which that has caught up.
+class Snapshot {
+public:
+  explicit Snapshot(std::span<Index* const> indexes) {
+    for (Index* index : indexes) {
+      m_transactions.emplace_back(index->store().database());
+      if (!index->was_searched()) {
+        m_small_caches.emplace_back(index->store().database());
+      }
+      index->catch_up();
+    }
+  }
+
+private:
+  std::deque<ReadTransaction> m_transactions;
+  std::list<SmallPageCache> m_small_caches;
+};
+
 class Search {
 public:
   Search(std::span<Index* const> indexes, const SearchRequest& request) : m_indexes(indexes), m_request(request) {
     for (Index* index : indexes) {
-      m_transactions.emplace_back(index->store().database());
-      if (const bool is_first_search = index->caught_up_to().index_version == 0; is_first_search) {
-        m_small_caches.emplace_back(index->store().database());
-      }
-      index->catch_up();
+      index->note_search();
       m_selections.emplace_back(*index, request.filter, request.now);
     }
     m_result.query = look_up(request.text, indexes, request.wording);
@@ -219,8 +233,7 @@ private:
 
   std::span<Index* const> m_indexes;
   const SearchRequest& m_request;
-  std::deque<ReadTransaction> m_transactions;
-  std::list<SmallPageCache> m_small_caches;
+  Snapshot m_snapshot{m_indexes};
   std::vector<Selection> m_selections;
   std::vector<WordScores> m_scores;
   std::optional<QueryMeaning> m_meaning;
@@ -244,6 +257,11 @@ bool shares_folder(std::string_view a, std::string_view b) {
   const std::string_view outer = a.size() < b.size() ? a : b;
   const std::string_view inner = a.size() < b.size() ? b : a;
   return !outer.empty() && inner.starts_with(outer) && (inner.size() == outer.size() || inner[outer.size()] == '/');
+}
+
+void read_ahead(std::span<Index* const> indexes, std::string_view text, Wording wording) {
+  const Snapshot snapshot(indexes);
+  look_up(text, indexes, wording);
 }
 
 SearchResult search(std::span<Index* const> indexes, const SearchRequest& request) {

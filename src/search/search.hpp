@@ -89,6 +89,9 @@ void keep_best(std::vector<Item>& items, size_t count, Score score) {
 // Whether one of two subfolders of a project is inside the other. The project's top is inside none.
 bool shares_folder(std::string_view a, std::string_view b);
 
+// Does the part of a coming search that needs only its words, which the indexes then keep.
+void read_ahead(std::span<Index* const> indexes, std::string_view text, Wording wording);
+
 // Reads each index in one transaction, so that it sees all that any process had committed before the call.
 SearchResult search(std::span<Index* const> indexes, const SearchRequest& request);
 

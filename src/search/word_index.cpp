@@ -22,6 +22,7 @@ constexpr const char* k_walk_type = "lumen_walk";
 struct Walk {
   Postings postings;
   size_t most;
+  size_t long_from = postings.size() + k_short_list;
   bool is_done = false;
 };
 
@@ -58,7 +59,7 @@ void walk_postings(const Fts5ExtensionApi* api, Fts5Context* context, sqlite3_co
                    sqlite3_value** values) {
   auto* walk = static_cast<Walk*>(count == 1 ? sqlite3_value_pointer(values[0], k_walk_type) : nullptr);
   int code = SQLITE_MISUSE;
-  if (walk != nullptr && walk->postings.size() < k_short_list) {
+  if (walk != nullptr && walk->postings.size() < walk->long_from) {
     code = add_posting(api, context, walk);
   } else if (walk != nullptr) {
     walk->postings.clear();
@@ -185,27 +186,49 @@ void WordIndex::check() {
   discard();
 }
 
-Postings WordIndex::walk(const std::string& term, size_t most) {
-  Walk walk{{}, most};
-  SqlStatement statement = m_database.query("SELECT walk_postings(words, ?) FROM words WHERE words MATCH ?");
+// `known` is the start of the list.
+Postings WordIndex::walk(const std::string& term, size_t most, Postings known) {
+  const Row last_known = known.empty() ? 0 : known.back().row;
+  Walk walk{std::move(known), most};
+  SqlStatement statement =
+      m_database.query("SELECT walk_postings(words, ?) FROM words WHERE words MATCH ? AND rowid > ?");
   statement.bind_pointer(&walk, k_walk_type);
   statement.bind('"' + replace_all(term, "\"", "\"\"") + '"');
+  statement.bind(last_known);
   while (!walk.is_done && statement.step()) {
   }
   return std::move(walk.postings);
 }
 
-std::shared_ptr<const Postings> WordIndex::postings(const std::string& term) {
-  if (const auto kept = m_kept.find(term); kept != m_kept.end()) {
-    return kept->second;
+std::shared_ptr<const Postings> WordIndex::keep(const std::string& term, Postings postings) {
+  const auto size_of = [](const Postings& list) { return list.capacity() + 16; };
+  if (const auto before = m_kept.extract(term)) {
+    m_kept_size -= size_of(*before.mapped().postings);
   }
-  auto found = std::make_shared<const Postings>(walk(term, SIZE_MAX));
-  const size_t size = found->capacity() + 16;
-  if (m_kept_size + size > k_most_kept_postings) {
+  if (m_kept_size + size_of(postings) > k_most_kept_postings) {
     forget_postings();
   }
-  m_kept_size += size;
-  return m_kept[term] = std::move(found);
+  m_kept_size += size_of(postings);
+  return m_kept[term].postings = std::make_shared<const Postings>(std::move(postings));
+}
+
+std::shared_ptr<const Postings> WordIndex::postings(const std::string& term) {
+  Postings known;
+  if (const auto kept = m_kept.find(term); kept != m_kept.end()) {
+    const auto& [postings, is_whole] = kept->second;
+    if (is_whole) {
+      return postings;
+    }
+    known.reserve(postings->size() + std::min(postings->size(), k_short_list));
+    known.append_range(*postings);
+  }
+  return keep(term, walk(term, SIZE_MAX, std::move(known)));
+}
+
+void WordIndex::expect_later_rows() {
+  for (auto& [term, kept] : m_kept) {
+    kept.is_whole = false;
+  }
 }
 
 void WordIndex::forget_postings() {
@@ -214,12 +237,9 @@ void WordIndex::forget_postings() {
 }
 
 double WordIndex::estimate_count(const std::string& term, size_t row_count) {
-  const Postings sample = walk(term, k_short_list);
+  Postings sample = walk(term, k_short_list);
   if (sample.size() < k_short_list) {
-    const auto count = static_cast<double>(sample.size());
-    m_kept_size += sample.size() + 16;
-    m_kept[term] = std::make_shared<const Postings>(sample);
-    return count;
+    return static_cast<double>(keep(term, std::move(sample))->size());
   }
   return static_cast<double>(k_short_list * row_count) / sample.back().row;
 }

@@ -44,6 +44,9 @@ public:
   std::shared_ptr<const Postings> postings(const std::string& term);
   void forget_postings();
 
+  // In place of that, for a change that only added rows after all others: each list is extended at its next use.
+  void expect_later_rows();
+
   // About how many memories have the term, judged by the first few of `row_count` rows.
   double estimate_count(const std::string& term, size_t row_count);
 
@@ -59,15 +62,21 @@ public:
 private:
   friend struct Fts5Bridge;
 
+  struct Kept {
+    std::shared_ptr<const Postings> postings;
+    bool is_whole = true;
+  };
+
   void note_spelling(std::string_view word);
-  Postings walk(const std::string& term, size_t most);
+  Postings walk(const std::string& term, size_t most, Postings known = {});
+  std::shared_ptr<const Postings> keep(const std::string& term, Postings postings);
 
   Database& m_database;
   bool m_is_merging = false;
   size_t m_words_seen = 0;
   std::unordered_set<std::string> m_new_spellings;
   std::vector<uint32_t> m_noted; // The low bits of a word's hash choose a place, which holds the high ones.
-  std::unordered_map<std::string, std::shared_ptr<const Postings>> m_kept;
+  std::unordered_map<std::string, Kept> m_kept;
   size_t m_kept_size = 0;
 };
 

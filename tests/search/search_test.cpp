@@ -17,15 +17,19 @@ namespace {
 constexpr Time k_now{std::chrono::days(20000)};
 
 struct Indexed {
+  // A memory that has a row replaces the stored one.
   void add(std::vector<Memory> memories) {
     WriteTransaction transaction(store.database());
     Head head = index.head();
     for (Memory& memory : memories) {
-      memory.id = random_id("m_");
+      const auto before = memory.row != 0 ? std::optional(store.at(memory.row)) : std::nullopt;
+      memory.id = before ? before->id : random_id("m_");
+      memory.revision = before ? before->revision + 1 : 1;
       store.put(memory);
-      index.update(nullptr, memory, {});
+      store.add_revision({memory}, ++head.seq);
+      index.update(before ? &*before : nullptr, memory, {});
     }
-    index.flush(++head.seq);
+    index.flush(head.seq);
     store.set_head(head);
     transaction.commit();
   }
@@ -71,6 +75,34 @@ TEST_CASE_FIXTURE(Indexed, "filters and retirement apply before the cut") {
   CHECK(result.expired);
   add(std::vector<Memory>(200, {.title = "deploy", .content = "deploy"}));
   CHECK(find("deploy", {.tags = {"rare"}}).hits.at(0).memory.row == 1);
+}
+
+TEST_CASE_FIXTURE(Indexed, "a process that keeps postings finds what a new one does, whatever was saved or edited") {
+  std::mt19937 random(9);
+  const std::string words[] = {"alpha", "alpha", "alpha", "beta", "gamma", "delta"};
+  const auto invent = [&](Row row) {
+    return Memory{.row = row, .title = words[random() % 6], .content = words[random() % 6] + " " + words[random() % 6]};
+  };
+  Row rows = 0;
+  for (int step = 0; step < 40; ++step) {
+    std::vector<Memory> saved(step % 10 == 3 ? 90 : 1 + random() % 2);
+    std::ranges::generate(saved, [&] { return invent(0); });
+    rows += static_cast<Row>(saved.size());
+    add(saved);
+    if (random() % 6 == 0) {
+      add({invent(static_cast<Row>(1 + random() % rows))});
+    }
+    const std::string& word = words[random() % 6];
+    Store reopened(scratch / "memories.db");
+    Index fresh(reopened);
+    const Query expected = search(std::array{&fresh}, {.text = word, .now = k_now}).query;
+    const Query kept = find(word).query;
+    REQUIRE(kept.terms.size() == expected.terms.size());
+    for (size_t term = 0; term < kept.terms.size(); ++term) {
+      CHECK(std::ranges::equal(*kept.terms[term].postings[0], *expected.terms[term].postings[0],
+                               [](Posting a, Posting b) { return a.row == b.row && a.frequency == b.frequency; }));
+    }
+  }
 }
 
 TEST_CASE("memories score the same in one store as spread over two") {

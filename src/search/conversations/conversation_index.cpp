@@ -1,7 +1,7 @@
 #include "search/conversations/conversation_index.hpp"
 
 #include "search/bm25.hpp"
-#include "search/coming_meaning.hpp"
+#include "search/coming.hpp"
 #include "search/conversations/skimmer.hpp"
 #include "search/corpus.hpp"
 #include "search/excerpt.hpp"
@@ -136,7 +136,7 @@ ConversationAnswer ConversationIndex::search(const ConversationQuestion& questio
   const SmallPageCache small_cache(m_store.database());
   std::optional<ComingMeaning> coming;
   if (question.uses_meaning) {
-    coming.emplace(question.text, m_store.last_row() > ComingMeaning::k_many_rows);
+    coming.emplace(question.text, m_store.last_row() > k_many_rows);
   }
   const Query query = look_up_words(question.text);
   ConversationAnswer answer{.corrections = query.corrections};
