@@ -81,6 +81,10 @@ Database::~Database() {
   disconnect();
 }
 
+void Database::fold_log_on_close() {
+  sqlite3_db_config(m_handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+}
+
 int Database::connect(std::string_view parameters) {
   disconnect();
   const int code =

@@ -83,6 +83,9 @@ public:
   Database& operator=(const Database&) = delete;
   ~Database();
 
+  // For a file of Lumen's own that was opened that way. A log that stayed would be read through by each new process.
+  void fold_log_on_close();
+
   const Path& path() const { return m_path; }
   sqlite3* handle() const { return m_handle; }
 

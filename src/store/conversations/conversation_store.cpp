@@ -70,6 +70,7 @@ ConversationStore::ConversationStore(const Path& data_dir) : m_database(existing
     fail(ErrorCode::refused, "{} is unfinished or from another version of Lumen; run 'lumen conversations enable'",
          to_utf8(m_database.path()));
   }
+  m_database.fold_log_on_close();
 }
 
 std::unordered_map<int64_t, int64_t> ConversationStore::stamps() {
