@@ -39,10 +39,9 @@ std::vector<LoggedChange> recent_changes(std::span<const CollectionPtr> collecti
 std::optional<Change> last_change(Session& session, const ChangeFilter& filter) {
   std::optional<Change> last;
   for (const CollectionPtr& collection : own_and_global(session)) {
-    for (Change& change : latest_changes(collection->store, filter, 1)) {
-      if ((!last || change.time > last->time) && !refusal_to_undo(session, *collection, change.author)) {
-        last = std::move(change);
-      }
+    if (auto change = latest_change(collection->store, filter);
+        change && (!last || change->time > last->time) && !refusal_to_undo(session, *collection, change->author)) {
+      last = std::move(change);
     }
     if (const std::vector<StoredDocument> written = Documents(collection->store).written_by(filter);
         !written.empty() && (!last || written.back().changed_at > last->time)) {

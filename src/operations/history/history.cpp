@@ -99,13 +99,11 @@ void unless_damaged(const std::function<void()>& action) try { action(); } catch
 }
 
 // Once stores with `limit` different latest changes have been found, those that changed earlier can add only to those.
-std::vector<Project> latest_changed(Session& session, size_t limit) {
+std::vector<Project> latest_changed(Session& session, std::span<const Project> candidates, size_t limit) {
   Tallies tallies(session.library(), session.now());
   std::vector<std::pair<Tally, Project>> readable;
-  for (const Project& project : session.library().projects().all()) {
-    if (may_read(session, "get_memory", project)) {
-      unless_damaged([&] { readable.emplace_back(tallies.of(project), project); });
-    }
+  for (const Project& project : candidates) {
+    unless_damaged([&] { readable.emplace_back(tallies.of(project), project); });
   }
   std::ranges::stable_sort(readable, std::greater(), [](const auto& one) { return one.first.changed_at; });
   std::vector<Project> projects;
@@ -128,8 +126,12 @@ std::vector<CollectionPtr> stores_to_read(Session& session, const Arguments& arg
   }
   allow_many_open_files();
   std::vector<CollectionPtr> collections{session.library().open(std::nullopt)};
-  const bool is_filtered = arguments.has("run") || arguments.has("client");
-  for (const Project& project : latest_changed(session, is_filtered ? SIZE_MAX : limit)) {
+  std::vector<Project> projects = session.library().projects().all();
+  std::erase_if(projects, [&](const Project& project) { return !may_read(session, "get_memory", project); });
+  if (!arguments.has("run") && !arguments.has("client")) {
+    projects = latest_changed(session, projects, limit);
+  }
+  for (const Project& project : projects) {
     unless_damaged([&] { collections.push_back(session.library().open(project)); });
   }
   std::erase(collections, nullptr);

@@ -20,6 +20,12 @@ std::vector<int64_t> seqs_of(Store& store, std::string_view change) {
   return seqs;
 }
 
+int64_t first_seq_of(Store& store, std::string_view change) {
+  return store.database().number("SELECT min(seq) FROM (SELECT min(seq) AS seq FROM revisions WHERE change_set = ?1 "
+                                 "UNION ALL SELECT min(seq) FROM arrivals WHERE change_set = ?1)",
+                                 change);
+}
+
 // Past a few thousand revisions, it is quicker to go through a whole index than through their wide rows.
 size_t count_memories_among(Store& store, std::span<const int64_t> seqs) {
   const bool is_large = seqs.back() - seqs.front() > 2000;
@@ -50,7 +56,7 @@ int64_t start_of_batch(std::span<const int64_t> seqs, int64_t seq) {
 
 // A revision that an import brought along is listed as that import's, and is found by its own author and change too.
 SqlStatement query_revisions(Store& store, std::string_view columns, const ChangeFilter& filter, int64_t last_seq) {
-  const std::vector<int64_t> own = filter.change.empty() ? std::vector<int64_t>() : seqs_of(store, filter.change);
+  const int64_t first_seq = filter.change.empty() ? 0 : first_seq_of(store, filter.change);
   return store.database().query(
       formatted("SELECT {} FROM revisions AS made LEFT JOIN arrivals AS came USING (seq) "
                 "WHERE seq BETWEEN ?6 AND ?7 AND ((NOT away AND ?1 IN ('', made.change_set) AND ?2 IN ('', made.run) "
@@ -60,8 +66,7 @@ SqlStatement query_revisions(Store& store, std::string_view columns, const Chang
                 "AND (?3 = '' OR ?3 = iif(came.client = '', 'import', came.client) COLLATE NOCASE) "
                 "AND ?4 IN ('', 'import'))) ORDER BY made.seq DESC",
                 columns),
-      filter.change, filter.run, filter.client, filter.door, filter.since.value_or(Time::min()),
-      own.empty() ? 0 : own.front(), last_seq);
+      filter.change, filter.run, filter.client, filter.door, filter.since.value_or(Time::min()), first_seq, last_seq);
 }
 
 // Its change and its seq.
@@ -85,8 +90,8 @@ std::optional<std::pair<Change, int64_t>> last_revision(Store& store, const Chan
 
 } // namespace
 
-std::optional<Change> latest_change(Store& store) {
-  return last_revision(store, {}, INT64_MAX).transform([](auto last) { return std::move(last.first); });
+std::optional<Change> latest_change(Store& store, const ChangeFilter& filter) {
+  return last_revision(store, filter, INT64_MAX).transform([](auto last) { return std::move(last.first); });
 }
 
 std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, size_t limit) {

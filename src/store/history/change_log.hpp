@@ -35,7 +35,7 @@ struct ChangeFilter {
 std::vector<Change> latest_changes(Store& store, const ChangeFilter& filter, size_t limit);
 
 // Without its count.
-std::optional<Change> latest_change(Store& store);
+std::optional<Change> latest_change(Store& store, const ChangeFilter& filter = {});
 
 // For each memory that those changes wrote, the revisions that they gave it.
 std::vector<std::pair<std::string, int>> revisions_made(Store& store, const ChangeFilter& filter);
