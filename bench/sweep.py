@@ -25,12 +25,14 @@ from sharing import TOKEN
 
 DOORS = ("stdio", "http", "dashboard", "cli", "hook")
 LIMIT_MS = 50
-# They read files, and a server reads none.
-NOT_SERVED = ("init_project", "search_conversations")
-JOB = " (a job)"
+# They read this machine's files.
+NOT_IN_DASHBOARD = ("search_conversations",)
+NOT_SERVED = (*NOT_IN_DASHBOARD, "init_project")
 
 # Returns what to time, or None if the door does not offer the call.
-Door = Callable[[Call], Callable[[], object] | None]
+type Door = Callable[[Call], Callable[[], object] | None]
+# In ms: by a feature's label and whether it is interactive, and then by door.
+type Times = dict[tuple[str, bool], dict[str, list[float]]]
 
 
 def fill(lumen: Lumen, invent: Inventor, size: int, projects: int) -> None:
@@ -84,14 +86,14 @@ def over_http(lumen: Lumen, *command: str) -> Iterator[Ask]:
             process.terminate()
 
 
-def sweep(lumen: Lumen, invent: Inventor, rounds: int) -> dict[str, dict[str, list[float]]]:
-    """Return {feature: {door: times in ms}}. Every round has new inputs."""
-    times: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+def sweep(lumen: Lumen, invent: Inventor, rounds: int) -> Times:
+    """Every round has new inputs."""
+    times: Times = defaultdict(lambda: defaultdict(list))
 
-    def measure(label: str, door: str, action: Callable[[], object]) -> None:
+    def measure(label: str, door: str, action: Callable[[], object], is_interactive: bool = True) -> None:
         began = time.perf_counter()
         action()
-        times[label][door].append((time.perf_counter() - began) * 1000)
+        times[label, is_interactive][door].append((time.perf_counter() - began) * 1000)
 
     with ExitStack() as stack:
         stack.enter_context(lumen)
@@ -106,7 +108,7 @@ def sweep(lumen: Lumen, invent: Inventor, rounds: int) -> dict[str, dict[str, li
                 partial(rest, call.operation, call.arguments) if call.operation not in NOT_SERVED else None
             ),
             "dashboard": lambda call: (
-                partial(dashboard, call.operation, call.arguments) if call.operation != "search_conversations" else None
+                partial(dashboard, call.operation, call.arguments) if call.operation not in NOT_IN_DASHBOARD else None
             ),
             "cli": lambda call: partial(run, lumen, call.command, call.input) if call.command else None,
         }
@@ -114,20 +116,20 @@ def sweep(lumen: Lumen, invent: Inventor, rounds: int) -> dict[str, dict[str, li
             for number in range(rounds):
                 for call in calls(invent, rest if name == "http" else dashboard):
                     if (action := door(call)) and (call.is_interactive or number == 0):
-                        measure(call.label + ("" if call.is_interactive else JOB), name, action)
+                        measure(call.label, name, action, call.is_interactive)
         for _ in range(rounds):
             measure("brief", "hook", partial(hook, lumen, "session-start", {"source": "startup"}))
             measure("hints", "hook", partial(hook, lumen, "prompt", {"prompt": invent.sentence()}))
     return times
 
 
-def report(title: str, times: dict[str, dict[str, list[float]]]) -> None:
+def report(title: str, times: Times) -> None:
     print(f"\n{title:32}" + "".join(f"{door:>11}" for door in DOORS))
-    for label, by_door in times.items():
+    for (label, is_interactive), by_door in times.items():
         medians = [statistics.median(by_door[door]) if door in by_door else None for door in DOORS]
-        limit = math.inf if label.endswith(JOB) else LIMIT_MS
+        limit, kind = (LIMIT_MS, "") if is_interactive else (math.inf, " (a job)")
         cells = ("" if ms is None else f"{ms:.1f}{'!' if ms > limit else ' '}" for ms in medians)
-        print(f"{label:32}" + "".join(f"{cell:>11}" for cell in cells), flush=True)
+        print(f"{label + kind:32}" + "".join(f"{cell:>11}" for cell in cells), flush=True)
 
 
 def main() -> None:
