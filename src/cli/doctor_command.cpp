@@ -41,8 +41,7 @@ std::optional<Settings> check_settings(const Invocation& invocation, Checks& che
   check_keys(settings.config_file, text.value_or(""), checks);
   return settings;
 } catch (const Error& error) {
-  checks.push_back({failed, "settings", error.what(),
-                    "correct it there, or with 'lumen config set KEY VALUE'; then the data can be checked"});
+  checks.push_back({failed, "settings", error.what(), "correct it there; then the data can be checked"});
   return std::nullopt;
 }
 

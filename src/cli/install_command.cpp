@@ -114,6 +114,7 @@ int configure(const Invocation& invocation, InstallAction action) {
                          .mode = arguments.flag("dry_run") ? WriteMode::dry_run : WriteMode::write,
                          .command = {to_utf8(executable_path())},
                          .project = project_folder(invocation),
+                         .backup_folder = config_file_of(environment, invocation.folders).parent_path() / "backups",
                          .tools = harmless_tools(),
                          .with_approvals = !arguments.flag("no_approve"),
                          .with_hooks = !arguments.flag("no_hooks")};

@@ -85,7 +85,10 @@ std::string summary(const InstallResult& result, const InstallRequest& request) 
   if (done == 0 && failed == 0) {
     text = "Nothing needed changing.";
   }
-  text += has_backup ? "\nEach changed file has a backup beside it, named *.lumen.bak." : "";
+  if (has_backup) {
+    text += "\nEach changed file has a backup " +
+            (request.project ? formatted("in {}.", to_utf8(request.backup_folder)) : "beside it, named *.lumen.bak.");
+  }
   return text + (failed == 0 ? ""
                              : formatted("\n{} not done: fix what is named above, and run this again.",
                                          count_of(failed, "client is", "clients are")));

@@ -150,9 +150,15 @@ Checks check_clients(const Machine& machine, const std::optional<Path>& project,
       checks.push_back(may_start ? try_command(command, environment, data_dir)
                                  : Check{warning, "", "not started, as its entry does not run this program"});
       Check& check = checks.back();
+      if (check.verdict == ok && !entry.is_plugin && has_stale_hooks(found.clients, entry, folder)) {
+        check = {warning, "", "its hooks run another command than its entry does"};
+      }
       check.subject = entry.name + (folder ? " (this project)" : entry.is_plugin ? " (plugin)" : "");
       if (entry.is_plugin) {
         advise_on_plugin(check, entry, installed);
+      } else if (check.verdict == ok && entry.is_turned_off) {
+        check = {warning, check.subject, "Lumen is turned off there",
+                 "turn it on in the client, or in " + to_utf8(entry.file)};
       } else if (check.verdict != ok) {
         check.detail += formatted(" ({})", to_utf8(entry.file));
         check.fix = formatted("lumen install --client {}{}{}", entry.client, folder ? " --local" : "",

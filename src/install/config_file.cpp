@@ -2,6 +2,7 @@
 
 #include "base/diff.hpp"
 #include "base/format.hpp"
+#include "base/ids.hpp"
 
 #include <thread>
 
@@ -12,10 +13,6 @@ using namespace std::chrono_literals;
 
 Path with_suffix(Path file, std::string_view suffix) {
   return file += to_path(suffix);
-}
-
-Path backup_of(const Path& file) {
-  return with_suffix(file, ".lumen.bak");
 }
 
 // The convention of Node's lock libraries: whoever makes the folder holds the lock, and one left for 10 s is stale.
@@ -55,13 +52,17 @@ bool is_blank(const Document& document) {
   return document.text().find_first_not_of("{} \t\r\n") == std::string_view::npos;
 }
 
-std::optional<Document> read_backup(const Path& file) {
+std::optional<Document> read_backup(const ConfigFile& file) {
   try {
-    const auto text = fs::is_symlink(backup_of(file)) ? std::nullopt : read_file(backup_of(file));
-    return text ? std::optional(Document(*text, syntax_of(file))) : std::nullopt;
+    const auto text = fs::is_symlink(file.backup) ? std::nullopt : read_file(file.backup);
+    return text ? std::optional(Document(*text, syntax_of(file.path))) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
   }
+}
+
+std::optional<Json> other_entry_in(const Document& document, const Parts& parts) {
+  return parts.server != nullptr ? other_entry(document, *parts.server) : std::nullopt;
 }
 
 // Whether nothing but Lumen's parts has changed since the backup. Taking the parts out cannot tell whether a table was
@@ -72,22 +73,35 @@ bool is_original(const Document& backup, const Document& current, const Parts& a
     return without_lumen(std::move(document), all, wiring).text();
   };
   try {
-    return without_lumen(backup, all, wiring).text() == backup.text() && in_and_out(backup) == in_and_out(current);
+    const auto other = other_entry_in(current, all);
+    return (!other || other == other_entry_in(backup, all)) &&
+           without_lumen(backup, all, wiring).text() == backup.text() && in_and_out(backup) == in_and_out(current);
   } catch (const Error&) {
     return false;
   }
 }
 
-void write_change(const Path& file, const FileChange& change, const WriteRules& rules) {
+std::string note_on_entry(const Document& current, const Document& edited, const Parts& parts, InstallAction action) {
+  if (other_entry_in(current, parts)) {
+    return action == InstallAction::install ? "It had another entry named lumen, which uninstall puts back."
+                                            : "Its entry named lumen is not one that install writes, so it stays.";
+  }
+  return parts.server != nullptr && is_turned_off(edited, *parts.server)
+             ? "Lumen is turned off in its settings, and stays off until you turn it on."
+             : "";
+}
+
+void write_change(const ConfigFile& config, const FileChange& change, const WriteRules& rules) {
+  const auto& [file, backup] = config;
   if (change.before && (fs::status(file).permissions() & fs::perms::owner_write) == fs::perms::none) {
     fail(ErrorCode::refused, "the file is read-only; make it writable, or make the change that --dry-run shows");
   }
-  const Path backup = backup_of(file);
   if (change.before && change.backup == FileChange::Backup::write) {
-    // A link by that name, as a cloned repository could hold, must not be written through.
+    // A link by that name must not be written through.
     if (fs::is_symlink(backup)) {
       fs::remove(backup);
     }
+    create_private_folders(backup.parent_path());
     replace_file(backup, *change.before);
   }
   if (read_file(file) != change.before) {
@@ -105,35 +119,55 @@ void write_change(const Path& file, const FileChange& change, const WriteRules& 
 
 } // namespace
 
-FileChange plan_change(const Path& file, InstallAction action, const Parts& all, const Parts& chosen,
+ConfigFile ConfigFile::with_backup_beside(const Path& path) {
+  return {path, with_suffix(path, ".lumen.bak")};
+}
+
+ConfigFile ConfigFile::with_backup_in(const Path& folder, const Path& path) {
+  return {path, folder / to_path(formatted("{:016x}-{}", stable_hash(to_utf8(path)), to_utf8(path.filename())))};
+}
+
+FileChange plan_change(const ConfigFile& file, InstallAction action, const Parts& all, const Parts& chosen,
                        const Wiring& wiring) {
-  const auto before = read_file(file);
-  const Document current(before.value_or(""), syntax_of(file));
+  using Step = FileChange::Backup;
+  const auto before = read_file(file.path);
+  const Document current(before.value_or(""), syntax_of(file.path));
   const auto backup = before ? read_backup(file) : std::nullopt;
+  // An entry that Lumen's has taken the place of may hold a token, of which the backup has the only copy.
+  const auto displaced = backup && !other_entry_in(current, all) ? other_entry_in(*backup, all) : std::nullopt;
   Document edited = current;
   if (action == InstallAction::install) {
     add_parts(edited, chosen, wiring);
   } else {
     remove_parts(edited, chosen, wiring, backup ? without_lumen(*backup, all, wiring).root() : Json());
+    if (displaced && recorded_command(current, *all.server)) {
+      put_back(edited, *all.server, *displaced);
+    }
   }
+  const auto change_to = [&](std::optional<std::string> text, Step step) {
+    return FileChange{before, std::move(text), step, note_on_entry(current, edited, all, action)};
+  };
   const std::string after = edited.text();
   if (after == before.value_or("")) {
-    return {before, before};
+    return change_to(before, Step::keep);
   }
   const bool is_last_step = action == InstallAction::uninstall && without_lumen(edited, all, wiring).text() == after;
   if (backup && is_original(*backup, current, all, wiring)) {
-    return is_last_step ? FileChange{before, backup->text(), FileChange::Backup::remove}
-                        : FileChange{before, after, FileChange::Backup::keep};
+    return is_last_step ? change_to(backup->text(), Step::remove) : change_to(after, Step::keep);
+  }
+  if (displaced && !other_entry_in(edited, all)) {
+    return change_to(after, Step::keep);
   }
   // A file that never held anything but Lumen's parts is one that Lumen made.
-  if (is_last_step && is_blank(without_lumen(current, all, wiring)) && !fs::is_symlink(file) &&
+  if (is_last_step && is_blank(without_lumen(current, all, wiring)) && !fs::is_symlink(file.path) &&
       (!backup || is_blank(without_lumen(*backup, all, wiring)))) {
-    return {before, std::nullopt, FileChange::Backup::remove};
+    return change_to(std::nullopt, Step::remove);
   }
-  return {before, after, FileChange::Backup::write};
+  return change_to(after, Step::write);
 }
 
-FileReport change_file(const Path& file, const WriteRules& rules, const std::function<FileChange()>& plan) {
+FileReport change_file(const ConfigFile& config, const WriteRules& rules, const std::function<FileChange()>& plan) {
+  const Path& file = config.path;
   FileReport report{.path = file};
   try {
     FileChange change = plan();
@@ -145,15 +179,16 @@ FileReport change_file(const Path& file, const WriteRules& rules, const std::fun
         lock.emplace(with_suffix(file, rules.lock_suffix));
         change = read_file(file) == change.before ? change : plan();
       }
-      write_change(file, change, rules);
+      write_change(config, change, rules);
     }
     report.outcome = change.after == change.before ? FileOutcome::unchanged
                      : !change.before              ? FileOutcome::created
                      : !change.after               ? FileOutcome::deleted
                                                    : FileOutcome::changed;
     if (report.outcome == FileOutcome::changed && change.backup != FileChange::Backup::remove) {
-      report.backup = backup_of(file);
+      report.backup = config.backup;
     }
+    report.note = change.note;
     if (rules.mode == WriteMode::dry_run) {
       report.diff = unified_diff(change.before.value_or(""), change.after.value_or(""), DiffDetail::changes_only);
     }

@@ -12,10 +12,20 @@ struct FileChange {
   std::optional<std::string> before; // Nullopt where there is no file, here and below.
   std::optional<std::string> after;
   enum class Backup { write, keep, remove } backup = Backup::write;
+  std::string note;
+};
+
+// A config file, and where its backup is kept.
+struct ConfigFile {
+  Path path;
+  Path backup;
+
+  static ConfigFile with_backup_beside(const Path& path);
+  static ConfigFile with_backup_in(const Path& folder, const Path& path);
 };
 
 // `all` is every part that the file can hold, and `chosen` those that the action is about.
-FileChange plan_change(const Path& file, InstallAction action, const Parts& all, const Parts& chosen,
+FileChange plan_change(const ConfigFile& file, InstallAction action, const Parts& all, const Parts& chosen,
                        const Wiring& wiring);
 
 struct WriteRules {
@@ -25,6 +35,6 @@ struct WriteRules {
 };
 
 // Runs `plan` and carries it out. Whatever goes wrong is in the report, and leaves the file as it was.
-FileReport change_file(const Path& file, const WriteRules& rules, const std::function<FileChange()>& plan);
+FileReport change_file(const ConfigFile& file, const WriteRules& rules, const std::function<FileChange()>& plan);
 
 } // namespace lumen

@@ -163,7 +163,9 @@ ClientReport configure_client(const AgentClient& client, const InstallRequest& r
   const Wiring wiring = wiring_of(client, request);
   const WriteRules rules{request.mode, request.project.has_value(), client.descriptor->lock_suffix};
   ClientReport report;
-  for (const auto& [file, all] : files_of(client, request)) {
+  for (const auto& [path, all] : files_of(client, request)) {
+    const auto file = request.project ? ConfigFile::with_backup_in(request.backup_folder, path)
+                                      : ConfigFile::with_backup_beside(path);
     const Parts chosen{all.server, request.with_approvals ? all.approvals : nullptr,
                        request.with_hooks ? all.hooks : nullptr};
     if (names_of(chosen).empty()) {
@@ -176,6 +178,10 @@ ClientReport configure_client(const AgentClient& client, const InstallRequest& r
       return plan_change(file, request.action, all, chosen, wiring);
     }));
     report.files.back().parts = names_of(chosen);
+    if (const std::string& note = report.files.back().note;
+        !note.empty() && !std::ranges::contains(report.notes, note)) {
+      report.notes.push_back(note);
+    }
   }
   std::erase_if(report.files, [](const FileReport& file) {
     return file.outcome == FileOutcome::unchanged && !path_exists(file.path);
@@ -187,7 +193,7 @@ ClientReport configure_client(const AgentClient& client, const InstallRequest& r
 }
 
 FileReport record_data_dir(const Path& config_file, const Path& data_dir, WriteMode mode) {
-  FileReport report = change_file(config_file, {.mode = mode}, [&] {
+  FileReport report = change_file(ConfigFile::with_backup_beside(config_file), {.mode = mode}, [&] {
     const auto before = read_file(config_file);
     Document config(before.value_or(""), Syntax::json);
     config.set({"dataDir"}, to_utf8(data_dir));
@@ -195,6 +201,24 @@ FileReport record_data_dir(const Path& config_file, const Path& data_dir, WriteM
   });
   report.parts = {"dataDir"};
   return report;
+}
+
+bool has_stale_hooks(std::span<const AgentClient> clients, const InstalledEntry& entry,
+                     const std::optional<Path>& project) {
+  const AgentClient& client = *std::ranges::find(clients, entry.name, &AgentClient::name);
+  const InstallRequest request{.action = InstallAction::uninstall, .project = project};
+  const auto serve = std::ranges::find(entry.command, "serve");
+  Wiring wiring = wiring_of(client, request);
+  wiring.command.assign(entry.command.begin(), serve);
+  return serve != entry.command.end() && std::ranges::any_of(files_of(client, request), [&](const auto& placed) {
+           const auto& [file, parts] = placed;
+           try {
+             return parts.hooks != nullptr &&
+                    has_stale_hook(Document(read_file(file).value_or(""), syntax_of(file)), *parts.hooks, wiring);
+           } catch (const Error&) {
+             return false; // find_installations reports the file.
+           }
+         });
 }
 
 Installations find_installations(std::span<const AgentClient> clients, const std::optional<Path>& project) {
@@ -211,8 +235,13 @@ Installations find_installations(std::span<const AgentClient> clients, const std
       try {
         const Document document(read_file(file).value_or(""), syntax_of(file));
         if (const auto command = parts.server != nullptr ? recorded_command(document, *parts.server) : std::nullopt) {
-          found.entries.push_back({client.id, client.name, file, *command, client.host.is_windows_side(),
-                                   recorded_variables(document, *parts.server)});
+          found.entries.push_back({.client = client.id,
+                                   .name = client.name,
+                                   .file = file,
+                                   .command = *command,
+                                   .is_windows_side = client.host.is_windows_side(),
+                                   .variables = recorded_variables(document, *parts.server),
+                                   .is_turned_off = is_turned_off(document, *parts.server)});
         }
       } catch (const Error& error) {
         found.unreadable.push_back({client.id, file, error.what()});

@@ -40,6 +40,7 @@ struct InstallRequest {
   WriteMode mode = WriteMode::write;
   std::vector<std::string> command; // See launch.hpp.
   std::optional<Path> project;      // Edit this project's files and not the user's.
+  Path backup_folder;               // For a project's files. Git may ignore those, and would not ignore a copy.
   std::vector<std::string> tools;   // Those that may run unasked.
   bool with_approvals = true;
   bool with_hooks = true;
@@ -54,6 +55,7 @@ struct FileReport {
   std::optional<Path> backup;
   std::string diff; // In a dry run.
   std::string error;
+  std::string note;
 
   // Or would be, in a dry run.
   bool is_written() const { return outcome != FileOutcome::failed && outcome != FileOutcome::unchanged; }
@@ -82,6 +84,7 @@ struct InstalledEntry {
   bool is_windows_side = false;
   std::map<std::string, std::string> variables; // See recorded_variables.
   bool is_plugin = false;
+  bool is_turned_off = false;
 };
 
 struct UnreadableConfig {
@@ -94,6 +97,10 @@ struct Installations {
   std::vector<InstalledEntry> entries;
   std::vector<UnreadableConfig> unreadable;
 };
+
+// Whether a hook of the entry's client runs another program than the entry does.
+bool has_stale_hooks(std::span<const AgentClient> clients, const InstalledEntry& entry,
+                     const std::optional<Path>& project);
 
 // Lumen's server entries in the user's files or, given a project folder, in that project's. Changes nothing.
 Installations find_installations(std::span<const AgentClient> clients, const std::optional<Path>& project);

@@ -207,6 +207,34 @@ std::optional<Strings> recorded_command(const Document& document, const ServerSp
   return argv;
 }
 
+std::optional<Json> other_entry(const Document& document, const ServerSpec& server) {
+  const auto command = recorded_command(document, server);
+  const Json& entry = document.at(entry_path(document, server));
+  return command && !entry.empty() && !std::ranges::contains(*command, "serve") ? std::make_optional<Json>(entry)
+                                                                                : std::nullopt;
+}
+
+void put_back(Document& document, const ServerSpec& server, const Json& entry) {
+  document.set(entry_path(document, server), entry);
+}
+
+bool is_turned_off(const Document& document, const ServerSpec& server) {
+  const KeyPath entry = entry_path(document, server);
+  return document.at(entry / "enabled") == false || document.at(entry / "disabled") == true;
+}
+
+bool has_stale_hook(const Document& document, const HookSpec& hooks, const Wiring& wiring) {
+  const std::string start = shell_line(wiring.command, wiring.shell) + " ";
+  for (const auto& [event, name] : hooks.events) {
+    for (const KeyPath& hook : find_hooks(document, {"hooks", name}, event, wiring)) {
+      if (!string_at(document.at(hook), "command").starts_with(start)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 std::map<std::string, std::string> recorded_variables(const Document& document, const ServerSpec& server) {
   std::map<std::string, std::string> variables;
   for (const char* table : {"env", "envs", "environment"}) {
@@ -235,7 +263,7 @@ void remove_parts(Document& document, const Parts& parts, const Wiring& wiring, 
   if (parts.hooks != nullptr) {
     remove_hooks(document, *parts.hooks, wiring, original);
   }
-  if (parts.server != nullptr && recorded_command(document, *parts.server)) {
+  if (parts.server != nullptr && recorded_command(document, *parts.server) && !other_entry(document, *parts.server)) {
     remove_and_prune(document, entry_path(document, *parts.server), original);
   }
   if (parts.approvals != nullptr) {

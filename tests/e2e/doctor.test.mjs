@@ -30,6 +30,20 @@ test('doctor passes on a new machine and on a used one, and creates nothing', (t
   assert.deepEqual(tree(world), used);
 });
 
+test('doctor warns of an entry that is turned off, and of hooks that run another program', (t) => {
+  const world = new World(t);
+  world.ok(['install', '--client', 'cursor', '--yes']);
+  assert.doesNotMatch(world.ok(['doctor']), /warning/);
+  const hooks = world.path('.cursor/hooks.json');
+  fs.writeFileSync(hooks, fs.readFileSync(hooks, 'utf8').replaceAll(/"[^"]* hook /g, '"/gone/lumen hook '));
+  assert.match(world.ok(['doctor']), /warning +Cursor: its hooks run another command.*\n.*install --client cursor/);
+
+  const lumen = { command: BINARY, args: ['serve'], disabled: true };
+  world.write('.cursor/mcp.json', JSON.stringify({ mcpServers: { lumen } }));
+  assert.match(world.ok(['install', '--client', 'cursor', '--yes']), /turned off/);
+  assert.match(world.ok(['doctor']), /warning +Cursor: Lumen is turned off there/);
+});
+
 test('doctor names a bad setting, a misspelt one and a bad project file', (t) => {
   const world = new World(t);
   world.write('.config/lumen/config.json', '{"briefTokens": 3}');

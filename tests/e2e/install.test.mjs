@@ -143,6 +143,18 @@ test('--local writes at the top of the project, in a form that a team can share'
   assert.match(world.run(['install', '--local', '--yes'], { cwd: world.home }).stderr, /project's folder/);
 });
 
+test('--local puts no copy of an ignored file where git would take it', (t) => {
+  const world = machine(t, '.claude');
+  const own = '{"mcpServers": {"gh": {"command": "gh", "env": {"TOKEN": "mine"}}}}';
+  world.write('shop/.git/info/exclude', '.mcp.json\n.claude/settings*.json\n');
+  world.write('shop/.mcp.json', own);
+  assert.match(world.ok(['install', '--local', '--yes']), /has a backup in .*lumen\/backups\./);
+  assert.equal(world.git('shop', 'status', '--porcelain'), '');
+  world.ok(['uninstall', '--local', '--yes']);
+  assert.equal(read(world, 'shop/.mcp.json'), own);
+  assert.deepEqual(fs.readdirSync(world.path('.config/lumen/backups')), []);
+});
+
 test("Cherry Studio's link holds the entry", (t) => {
   const link = new URL(machine(t, '.cherrystudio').json(['install', '--yes']).clients[0].link);
   assert.deepEqual(JSON.parse(atob(link.searchParams.get('servers'))), {

@@ -11,7 +11,8 @@ namespace lumen::test {
 struct Home : Scratch {
   Machine machine{
       {{{"HOME", to_utf8(path())}, {"USERPROFILE", to_utf8(path())}}, path()}, Platform::gnu_linux, path() / "system"};
-  InstallRequest request{.command = {"/opt/lumen"}, .tools = {"recall", "remember"}};
+  InstallRequest request{
+      .command = {"/opt/lumen"}, .backup_folder = path() / "backups", .tools = {"recall", "remember"}};
 
   ClientReport run(InstallAction action, const std::string& id) const {
     InstallRequest asked = request;

@@ -76,6 +76,41 @@ TEST_CASE("an entry of another kind is replaced whole") {
   }
 }
 
+TEST_CASE("an entry that install did not write outlives any installs, and uninstall puts it back") {
+  const std::string file = ".cursor/mcp.json";
+  for (const std::string entry : {R"({"headers":{"Authorization":"Bearer once"},"url":"http://desk:4318/mcp"})",
+                                  R"({"args":["other-lumen"],"command":"npx"})"}) {
+    Home home;
+    const std::string original = R"({"starts": 1, "mcpServers": {"lumen": )" + entry + "}}";
+    home.write(file, original);
+    const auto before = home.snapshot();
+    CHECK(contains(home.uninstall("cursor").notes.at(0), "so it stays"));
+    CHECK(contains(home.install("cursor").notes.at(0), "puts back"));
+    home.uninstall("cursor");
+    CHECK(home.snapshot() == before);
+
+    home.install("cursor");
+    home.write(file, replace_all(home.read(file), R"("starts": 1)", R"("starts": 2)"));
+    home.request.command = {"/new/lumen"};
+    home.install("cursor");
+    CHECK(value_in(home, file, {"mcpServers", "lumen", "command"}) == R"("/new/lumen")");
+    home.uninstall("cursor");
+    CHECK(value_in(home, file, {}) == R"({"mcpServers":{"lumen":)" + entry + R"(},"starts":2})");
+  }
+}
+
+TEST_CASE("an entry that the user wrote over Lumen's is backed up before it is replaced") {
+  const Home home;
+  const std::string file = ".junie/mcp/mcp.json";
+  const std::string own = R"({"mcpServers": {"lumen": {"url": "http://desk:4318/mcp"}}})";
+  home.write(file, R"({"mcpServers": {}})");
+  home.install("junie");
+  home.write(file, own);
+  home.install("junie");
+  home.uninstall("junie");
+  CHECK(home.read(file) == own);
+}
+
 TEST_CASE("Warp's entry goes under the key that the file uses") {
   const Home home;
   home.write(".warp/.mcp.json", R"({"mcp": {"servers": {}}})");
