@@ -103,7 +103,8 @@ int run_init(Invocation& invocation) {
   invocation.service.with_session(invocation.caller, "", [&](Session& session) {
     const Target target = target_of(session, arguments.text("project"));
     result = target.workspace ? init_folder(session, target, arguments) : grant_by_name(session, target, arguments);
-    if (arguments.has("name") && Connections(session.settings().config_file).find(target) != nullptr) {
+    if (arguments.has("name") &&
+        Connections(session.settings().config_file, session.library().environment()).find(target) != nullptr) {
       print_note("The server goes by the repository, and keeps the name that it has for it. To rename or join projects "
                  "there, run 'lumen projects rename' or 'merge' on the server.");
     }

@@ -145,6 +145,12 @@ std::string Service::call(const Operation& operation, const Json& given, const C
     const auto route = m_parts->relay.route(operation, arguments, caller);
     result = route ? m_parts->relay.call(*route, operation, arguments, caller, m_parts->clock())
                    : m_parts->call_here(operation, arguments, caller);
+    const bool is_of_all = operation.name == "projects" || arguments.flag("all_projects");
+    if (is_of_all && !operation.is_local && !caller.remote) {
+      if (const std::vector<std::string> places = m_parts->relay.other_places(route); !places.empty()) {
+        result["other_places"] = places;
+      }
+    }
   });
   if (form == Form::json) {
     return escaped(pretty_json(result));

@@ -17,10 +17,6 @@ bool has_alias(const Project& project, AliasKind kind, std::string_view value) {
   return std::ranges::any_of(project.aliases, [&](const Alias& a) { return a.kind == kind && a.value == value; });
 }
 
-bool has_identity_of(const Project& project, const Workspace& workspace) {
-  return !workspace.identity.empty() && std::ranges::count(project.aliases, workspace.identity, &Alias::identity) > 0;
-}
-
 std::optional<Project> first(std::vector<Project> projects) {
   return projects.empty() ? std::nullopt : std::optional(std::move(projects.front()));
 }
@@ -147,30 +143,6 @@ bool ProjectDirectory::knows_folder(const Path& folder) {
   return known != nullptr && !known->known_as(AliasKind::folder, to_utf8(folder)).empty();
 }
 
-// Whether what is now in a project's folder is that project still, and no unrelated clone.
-bool ProjectDirectory::continues(const Project& project, const Workspace& workspace) {
-  if (has_identity_of(project, workspace) || has_alias(project, AliasKind::remote, workspace.remote)) {
-    return true;
-  }
-  if (is_known_root(project.root_commit)) {
-    return !held_root(workspace, {project.root_commit}).empty();
-  }
-  return workspace.remote.empty() || project.values_of(AliasKind::remote).empty();
-}
-
-// A repository that is in no project yet asks this on every call, so the answers are kept.
-std::string ProjectDirectory::held_root(const Workspace& workspace, const std::vector<std::string>& roots) {
-  if (!workspace.repository || roots.empty()) {
-    return "";
-  }
-  const std::string question =
-      join(roots, " ") + workspace.identity + read_head(*workspace.repository).commit + to_utf8(workspace.root);
-  if (!m_held_roots.contains(question)) {
-    m_held_roots.emplace(question, first_held(*workspace.repository, roots, m_environment));
-  }
-  return m_held_roots.at(question);
-}
-
 std::optional<Project> ProjectDirectory::match_moved(const Workspace& workspace) {
   std::vector<Project> homeless;
   std::vector<std::string> roots;
@@ -178,20 +150,19 @@ std::optional<Project> ProjectDirectory::match_moved(const Workspace& workspace)
     if (has_identity_of(project, workspace)) {
       return std::move(project);
     }
-    const auto is_there = [](const std::string& folder) { return path_exists(to_path(folder)); };
-    if (is_known_root(project.root_commit) && std::ranges::none_of(project.values_of(AliasKind::folder), is_there)) {
+    if (is_homeless(project)) {
       roots.push_back(project.root_commit);
       homeless.push_back(std::move(project));
     }
   }
-  const auto rejoined = std::ranges::find(homeless, held_root(workspace, roots), &Project::root_commit);
+  const auto rejoined = std::ranges::find(homeless, m_kinship.held_root(workspace, roots), &Project::root_commit);
   return rejoined == homeless.end() ? std::nullopt : std::optional(std::move(*rejoined));
 }
 
 std::optional<Project> ProjectDirectory::match(const Workspace& workspace) {
   const ReadTransaction snapshot(m_catalog->database());
   auto project = first(m_catalog->known_as(AliasKind::folder, to_utf8(workspace.main_root)));
-  if (project && continues(*project, workspace)) {
+  if (project && m_kinship.continues(*project, workspace)) {
     return project;
   }
   // The remote of a clone made from a local checkout is that checkout's folder.

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "lumen/remote.hpp"
-#include "project/workspace.hpp"
-#include "store/catalog.hpp"
+#include "project/kinship.hpp"
 
 namespace lumen {
 
@@ -56,15 +55,13 @@ private:
   std::optional<Project> match(const Checkout& checkout);
   Project learn(Project project, const Checkout& checkout);
   std::optional<Project> match(const Workspace& workspace);
-  bool continues(const Project& project, const Workspace& workspace);
-  std::string held_root(const Workspace& workspace, const std::vector<std::string>& roots);
   std::optional<Project> match_moved(const Workspace& workspace);
   Project learn(Project project, const Workspace& workspace);
 
   Path m_data_dir;
   Environment m_environment;
   std::unique_ptr<Catalog> m_catalog;
-  std::map<std::string, std::string> m_held_roots;
+  Kinship m_kinship{m_environment};
   const Rights* m_rights = nullptr;
 };
 

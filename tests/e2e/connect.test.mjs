@@ -1,6 +1,7 @@
 // `lumen connect`: machines with homes of their own share one server.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import { filesHolding } from './support/bytes.mjs';
 import { addToken, connect, HttpServer, makeCertificate, OWNER, REMOTE, sharing } from './support/http.mjs';
@@ -44,6 +45,33 @@ test('two machines with different homes and clone paths share one project', asyn
   assert.deepEqual(hitsOf(await agent.call('list_memories')), []);
   connect(laptop, server, OWNER);
   assert.deepEqual(hitsOf(await agent.call('list_memories')), [second]);
+});
+
+test("a project's connection follows its repository, and not the path", async (t) => {
+  const { host, server } = await sharing(t);
+  const desk = new World(t, WORDS_ONLY);
+  const join = (cwd) => desk.ok(['connect', server.url, '--project', '.', '--token', OWNER, '--no-upload'], { cwd });
+  const [api, solo] = [desk.repo('api', 'git@example.com:acme/api'), desk.repo('solo')];
+  const plain = path.dirname(desk.write('plain/package.json', '{}'));
+  for (const cwd of [api, solo, plain]) {
+    join(cwd);
+    const id = desk.save(`Shared from ${cwd}`, [], { cwd });
+    fs.renameSync(cwd, `${cwd}-moved`);
+    assert.deepEqual(desk.listed([], { cwd: `${cwd}-moved` }), [id]);
+    assert.deepEqual(desk.listed(['--project', '.'], { cwd: `${cwd}-moved` }), [id]);
+  }
+
+  for (const cwd of [desk.repo('api', 'git@example.com:me/private'), desk.repo('solo')]) {
+    const id = desk.save('A private note', [], { cwd });
+    assert.deepEqual(desk.listed(['--project', cwd], { cwd: desk.home }), [id]);
+  }
+  assert.deepEqual(filesHolding(host.home, 'A private note'), []);
+  assert.equal(host.json(['projects']).projects.length, 3);
+
+  const moved = { cwd: `${api}-moved` };
+  assert.match(desk.ok(['recall', 'private', '--all-projects'], moved), /not cover the projects on this machine/);
+  assert.match(desk.run(['export', '--all', '-o', '-'], moved).stderr, /not cover the projects on this machine/);
+  assert.deepEqual(desk.json(['projects'], { cwd: api }).other_places, [server.url]);
 });
 
 test('repositories of one name stay apart, and one that gains a remote stays itself', async (t) => {

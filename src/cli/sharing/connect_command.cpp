@@ -124,7 +124,7 @@ int run_connect(Invocation& invocation) {
   }
   const Settings settings = load_settings(invocation.environment, invocation.folders);
   if (arguments.has("url") || arguments.flag("off")) {
-    Connections connections(settings.config_file);
+    Connections connections(settings.config_file, invocation.environment);
     const Target target = chosen_project(invocation);
     if (arguments.has("url")) {
       return connect_to_server(invocation, connections, target);

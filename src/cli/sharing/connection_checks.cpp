@@ -43,7 +43,7 @@ void check_outbox(const Path& data_dir, Checks& checks) {
   for (const auto& [url, count] : waiting) {
     checks.push_back({Verdict::warning, "outbox",
                       formatted("{} for {}", count_of(count, "memory waits", "memories wait"), url),
-                      formatted("the next call that reaches it sends them, as does 'lumen connect {}'", url)});
+                      formatted("'lumen connect {}' sends them, as does any call that goes there", url)});
   }
 }
 
@@ -63,7 +63,7 @@ std::string describe_rights(const Json& token) {
 Checks check_connections(const Settings& settings) {
   Checks checks;
   try {
-    const Connections connections(settings.config_file);
+    const Connections connections(settings.config_file, {});
     std::ranges::transform(connections.entries(), std::back_inserter(checks), check_server);
     check_outbox(settings.data_dir, checks);
   } catch (const Error& error) {

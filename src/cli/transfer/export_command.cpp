@@ -51,6 +51,9 @@ int run_export(Invocation& invocation) {
     throw UsageError("Markdown is a file for each memory; name their folder with -o");
   }
   const Source source = stored_source(invocation.service, invocation.caller, choice);
+  if (!source.caveat.empty()) {
+    print_note(formatted("lumen: {}", trim(source.caveat)));
+  }
   if (output == "-") {
     export_to_output(source);
     return 0;

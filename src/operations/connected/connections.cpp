@@ -25,24 +25,51 @@ std::string first_place(const Target& target, AliasKind kind) {
   return values.empty() ? "" : values.front();
 }
 
+// The project as it was when it was connected.
+Project project_of(const Connections::Entry& entry) {
+  Project project{.root_commit = entry.root_commit, .aliases = {{AliasKind::folder, entry.folder, entry.identity}}};
+  if (!entry.remote.empty()) {
+    project.aliases.push_back({AliasKind::remote, entry.remote});
+  }
+  return project;
+}
+
 } // namespace
 
 std::string remote_of(const Target& target) {
   return first_place(target, AliasKind::remote);
 }
 
-bool Connections::Entry::is_for(const Target& target) const {
-  if (is_for_all() || !target.exists()) {
-    return is_for_all() == !target.exists();
+bool Connections::is_for(const Entry& entry, const Target& target) const {
+  if (entry.is_for_all() || !target.exists()) {
+    return entry.is_for_all() == !target.exists();
   }
   const auto remotes = known_places(target, AliasKind::remote);
   const auto folders = known_places(target, AliasKind::folder);
-  const bool is_only_named = (remote.empty() && folder.empty()) || (remotes.empty() && folders.empty());
-  return is_only_named ? fold(name) == fold(target.name())
-                       : std::ranges::count(remotes, remote) > 0 || std::ranges::count(folders, folder) > 0;
+  if ((entry.remote.empty() && entry.folder.empty()) || (remotes.empty() && folders.empty())) {
+    return fold(entry.name) == fold(target.name());
+  }
+  const auto& [project, workspace] = std::tie(target.project, target.workspace);
+  const Project connected = project_of(entry);
+  if (std::ranges::contains(remotes, entry.remote) || (workspace && has_identity_of(connected, *workspace)) ||
+      (project && !entry.identity.empty() &&
+       std::ranges::contains(project->aliases, entry.identity, &Alias::identity))) {
+    return true;
+  }
+  // A path can come to hold an unrelated repository, whose memories must not go to this server.
+  if (std::ranges::contains(folders, entry.folder)) {
+    return workspace ? m_kinship.continues(connected, *workspace)
+           : is_known_root(entry.root_commit) && is_known_root(project->root_commit)
+               ? entry.root_commit == project->root_commit
+               : entry.remote.empty() || remotes.empty();
+  }
+  // Moved to another disk. A fork has the same first commit, so this is only for those without a remote.
+  return entry.remote.empty() && remotes.empty() && is_homeless(connected) &&
+         (workspace ? m_kinship.continues(connected, *workspace) : entry.root_commit == project->root_commit);
 }
 
-Connections::Connections(Path config_file) : m_config_file(std::move(config_file)) {
+Connections::Connections(Path config_file, const Environment& environment)
+    : m_config_file(std::move(config_file)), m_environment(environment) {
   const Path file = file_beside(m_config_file);
   const std::optional<std::string> text = read_text_file(file);
   try {
@@ -56,6 +83,8 @@ Connections::Connections(Path config_file) : m_config_file(std::move(config_file
       m_entries.push_back({at("project"),
                            at("remote"),
                            at("folder"),
+                           at("identity"),
+                           at("root_commit"),
                            {at("url"), at("token"), at("trusted"), member(entry, "read_only") == true}});
     }
   } catch (const Error&) {
@@ -65,7 +94,7 @@ Connections::Connections(Path config_file) : m_config_file(std::move(config_file
 }
 
 const Connections::Entry* Connections::own_entry(const Target& target) const {
-  const auto found = std::ranges::find_if(m_entries, [&](const Entry& entry) { return entry.is_for(target); });
+  const auto found = std::ranges::find_if(m_entries, [&](const Entry& entry) { return is_for(entry, target); });
   return found == m_entries.end() ? nullptr : &*found;
 }
 
@@ -76,14 +105,24 @@ const Connection* Connections::find(const Target& target) const {
 }
 
 void Connections::set(const Target& target, Connection connection) {
-  std::erase_if(m_entries, [&](const Entry& entry) { return entry.is_for(target); });
-  m_entries.push_back(
-      {target.name(), remote_of(target), first_place(target, AliasKind::folder), std::move(connection)});
+  std::erase_if(m_entries, [&](const Entry& entry) { return is_for(entry, target); });
+  Entry entry{.name = target.name(),
+              .remote = remote_of(target),
+              .folder = first_place(target, AliasKind::folder),
+              .root_commit = target.project ? target.project->root_commit : "",
+              .connection = std::move(connection)};
+  if (const auto& workspace = target.workspace) {
+    entry.identity = workspace->identity;
+    if (entry.root_commit.empty() && workspace->repository) {
+      entry.root_commit = find_root_commit(*workspace->repository, m_environment);
+    }
+  }
+  m_entries.push_back(std::move(entry));
   save();
 }
 
 void Connections::remove(const Target& target) {
-  std::erase_if(m_entries, [&](const Entry& entry) { return entry.is_for(target); });
+  std::erase_if(m_entries, [&](const Entry& entry) { return is_for(entry, target); });
   save();
 }
 
@@ -94,10 +133,12 @@ void Connections::clear() {
 
 void Connections::save() const {
   Json entries = Json::array();
-  for (const auto& [name, remote, folder, connection] : m_entries) {
+  for (const auto& [name, remote, folder, identity, root_commit, connection] : m_entries) {
     entries.push_back({{"project", name},
                        {"remote", remote},
                        {"folder", folder},
+                       {"identity", identity},
+                       {"root_commit", root_commit},
                        {"url", connection.url},
                        {"token", connection.token},
                        {"trusted", connection.trusted},

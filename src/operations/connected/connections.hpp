@@ -15,16 +15,17 @@ struct Connection {
 // What `lumen connect` has recorded, in connections.json beside config.json.
 class Connections {
 public:
-  // A project is known by its remote or its folder, or by its name if it has neither, and not by its id: that does not
-  // outlast `lumen reset`. An entry with none of the three is for all other projects.
+  // A project is known by its remote or its repository, or by its name if it has no folder, and not by its id: that
+  // does not outlast `lumen reset`. An entry without a name is for all other projects.
   struct Entry {
     std::string name;
     std::string remote;
     std::string folder;
+    std::string identity; // See Alias.
+    std::string root_commit;
     Connection connection;
 
     bool is_for_all() const { return name.empty(); }
-    bool is_for(const Target& target) const;
   };
 
   static Path file_beside(const Path& config_file) { return config_file.parent_path() / "connections.json"; }
@@ -32,7 +33,7 @@ public:
   Connections() = default;
 
   // Throws, naming the file, if it is there and cannot be read: to go on would save to the wrong store.
-  explicit Connections(Path config_file);
+  Connections(Path config_file, const Environment& environment);
 
   const std::vector<Entry>& entries() const { return m_entries; }
 
@@ -48,9 +49,12 @@ public:
   void clear();
 
 private:
+  bool is_for(const Entry& entry, const Target& target) const;
   void save() const;
 
   Path m_config_file;
+  Environment m_environment;
+  Kinship m_kinship{m_environment};
   std::vector<Entry> m_entries;
 };
 

@@ -115,11 +115,18 @@ std::string render_queued(const Json& result) {
       string_at(queued, "cause"));
 }
 
+std::string describe_other_places(const Json& result) {
+  const Json& places = member(result, "other_places");
+  return places.empty() ? ""
+                        : formatted("\nThis does not cover the projects on {}; ask in one of those.",
+                                    join(places.get<std::vector<std::string>>(), " and "));
+}
+
 std::string render_delivery(const Json& result, const Caller& caller) {
   const std::string_view server = string_at(result, "server");
   const bool is_brief = caller.is_agent() && result.contains("persona");
   return (server.empty() || !is_brief ? "" : formatted("\nThis is the shared memory at {}.", server)) +
-         (caller.door == Door::mcp ? describe_outbox(member(result, "outbox")) : "");
+         (caller.door == Door::mcp ? describe_outbox(member(result, "outbox")) : "") + describe_other_places(result);
 }
 
 std::string describe_outbox(const Json& outbox) {

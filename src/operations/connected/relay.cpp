@@ -9,6 +9,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace lumen {
 namespace {
 
@@ -21,16 +23,9 @@ std::string failure_key(const Route& route) {
 
 } // namespace
 
-Arguments addressed(Arguments arguments, const Route& route) {
-  if (route.is_only_named || arguments.has("project")) {
-    arguments.set("project", route.target.name());
-  }
-  return arguments;
-}
-
 void Relay::read_connections() {
   m_outbox.reset();
-  m_connections = m_transport ? Connections(m_library.settings().config_file) : Connections();
+  m_connections = m_transport ? Connections(m_library.settings().config_file, m_library.environment()) : Connections();
 }
 
 std::optional<Route> Relay::route(std::string_view named, const Caller& caller) {
@@ -75,6 +70,22 @@ std::optional<Route> Relay::route(const Operation& operation, const Arguments& a
   return found;
 }
 
+std::vector<std::string> Relay::other_places(const std::optional<Route>& route) {
+  std::set<std::string> places;
+  for (const Connections::Entry& entry : m_connections.entries()) {
+    places.insert(entry.connection.url);
+  }
+  places.erase("");
+  if (route) {
+    places.erase(route->connection.url);
+    const auto is_here = [this](const Project& project) { return m_connections.find({project}) == nullptr; };
+    if (std::ranges::any_of(m_library.projects().all(), is_here)) {
+      places.insert("this machine");
+    }
+  }
+  return {places.begin(), places.end()};
+}
+
 Outbox& Relay::outbox_for_writing() {
   if (!m_outbox || m_outbox->database().is_stale()) {
     m_outbox.reset();
@@ -90,6 +101,36 @@ Outbox* Relay::outbox() try { return &outbox_for_writing(); } catch (const Error
     throw;
   }
   return nullptr;
+}
+
+// Without a remote, a server knows a project by its folder's name or path. So that a move orphans nothing, it is always
+// told those of the first contact.
+Path Relay::first_folder_of(const Workspace& workspace) {
+  Outbox* facts = workspace.identity.empty() ? nullptr : outbox();
+  if (facts == nullptr) {
+    return workspace.main_root;
+  }
+  const std::string key = "folder " + workspace.identity;
+  if (const std::string known = facts->fact(key); !known.empty()) {
+    return to_path(known);
+  }
+  facts->keep_fact(key, to_utf8(workspace.main_root));
+  return workspace.main_root;
+}
+
+std::string Relay::name_on_server(const Target& target) {
+  if (target.project || !target.workspace) {
+    return target.name();
+  }
+  return Workspace{.main_root = first_folder_of(*target.workspace), .file = target.workspace->file}.name();
+}
+
+// With the project's name in place of the folder or id that means something only on this machine.
+Arguments Relay::addressed(Arguments arguments, const Route& route) {
+  if (route.is_only_named || arguments.has("project")) {
+    arguments.set("project", name_on_server(route.target));
+  }
+  return arguments;
 }
 
 // Git walks the whole history for it, so it is kept.
@@ -115,9 +156,9 @@ Checkout Relay::checkout_of(const Target& target) {
   std::string root = root_commit_of(target);
   // Two folders that only share a name stay apart, as they do on this machine.
   if (root.size() <= 1 && remote.empty() && workspace && workspace->file.name.empty()) {
-    root = formatted("{}{:016x}", k_folder_mark, stable_hash(to_utf8(workspace->main_root)));
+    root = formatted("{}{:016x}", k_folder_mark, stable_hash(to_utf8(first_folder_of(*workspace))));
   }
-  return {.name = target.name(),
+  return {.name = name_on_server(target),
           .remote = remote,
           .root_commit = root,
           .subfolder = workspace ? workspace->subfolder : "",

@@ -16,9 +16,6 @@ struct Route {
   bool is_only_named = false; // By a name that this machine does not know. The server may.
 };
 
-// With the project's name in place of the folder or id that means something only on this machine.
-Arguments addressed(Arguments arguments, const Route& route);
-
 // The connected client: it runs an operation's steps on this machine, and has a server execute it. For one thread at a
 // time.
 class Relay {
@@ -37,6 +34,9 @@ public:
   // The same, but `erase --matching` for all projects goes to the servers wherever it is run.
   std::optional<Route> route(const Operation& operation, const Arguments& arguments, const Caller& caller);
 
+  // Where else there are projects than at the end of that route: addresses, and "this machine".
+  std::vector<std::string> other_places(const std::optional<Route>& route);
+
   // The result also has the `server`. While that cannot be reached `remember` is queued, and all else throws.
   Json call(const Route& route, const Operation& operation, Arguments& arguments, const Caller& caller, Time now);
 
@@ -51,6 +51,9 @@ private:
 
   Outbox* outbox();
   Outbox& outbox_for_writing();
+  Path first_folder_of(const Workspace& workspace);
+  std::string name_on_server(const Target& target);
+  Arguments addressed(Arguments arguments, const Route& route);
   std::string root_commit_of(const Target& target);
   Checkout checkout_of(const Target& target);
   Caller sender_for(const Route& route, const Operation& operation, const Caller& caller);
@@ -74,6 +77,9 @@ std::string render_queued(const Json& result);
 
 // Lines, each after a newline, on what was sent from the outbox and what was refused.
 std::string describe_outbox(const Json& outbox);
+
+// For a result that is of all projects in one place: a line, after a newline, on the other places. Or nothing.
+std::string describe_other_places(const Json& result);
 
 // What a reply adds about the server and the outbox: nothing, or lines that each start with a newline.
 std::string render_delivery(const Json& result, const Caller& caller);

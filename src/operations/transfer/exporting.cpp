@@ -4,6 +4,7 @@
 #include "base/format.hpp"
 #include "base/version.hpp"
 #include "memory/session.hpp"
+#include "operations/connected/relay.hpp"
 #include "operations/operation.hpp"
 
 #include <nlohmann/json.hpp>
@@ -23,12 +24,14 @@ Json ask_service(Service& service, const Caller& caller, std::string_view operat
   return parse_json(service.call(operation_named(operation), arguments, caller, Form::json));
 }
 
-std::vector<Json> addresses_of(Service& service, const Caller& caller, const ExportChoice& choice) {
+std::vector<Json> addresses_of(Service& service, const Caller& caller, const ExportChoice& choice,
+                               std::string& caveat) {
   if (choice.reach != ExportChoice::Reach::all) {
     return {Json{{"project", choice.project}, {"scope", choice.reach == ExportChoice::Reach::global ? "global" : ""}}};
   }
   std::vector<Json> addresses;
   const Json listed = ask_service(service, caller, "projects", Json::object());
+  caveat = describe_other_places(listed);
   for (const Json& project : listed.at("projects")) {
     addresses.push_back({{"project", project.at("id")}, {"scope", "project"}});
   }
@@ -68,7 +71,7 @@ Source stored_source(Service& service, const Caller& caller, const ExportChoice&
   Source source;
   std::vector<ExportedStore> stores;
   size_t total = 0;
-  for (Json& address : addresses_of(service, caller, choice)) {
+  for (Json& address : addresses_of(service, caller, choice, source.caveat)) {
     Json question = address;
     question["count"] = true;
     const Json outline = ask_service(service, caller, "export", question);

@@ -43,6 +43,7 @@ struct Source {
   std::vector<SourceProject> projects;
   std::function<void(const Intake&)> read;
   bool has_users = false; // `projects` are people, of whom one must be chosen.
+  std::string caveat;     // What it lacks that its description may seem to promise.
 };
 
 struct SourceOptions {
