@@ -1,5 +1,6 @@
 #include "memory/library.hpp"
 
+#include "store/backups/backups.hpp"
 #include "store/page_cache.hpp"
 
 #include <algorithm>
@@ -78,7 +79,10 @@ CollectionPtr Library::find_open(const std::optional<Project>& project) {
 
 CollectionPtr Library::load(const std::optional<Project>& project) {
   CollectionPtr collection;
-  while_in_place(*this, project, [&] { collection = std::make_shared<Collection>(store_file(project), project); });
+  while_in_place(*this, project, [&] {
+    check_not_lost(store_file(project));
+    collection = std::make_shared<Collection>(store_file(project), project);
+  });
   if (m_open.size() == (m_serves_many ? k_most_open_for_many : k_most_open)) {
     m_open.erase(m_open.begin());
   }
@@ -103,7 +107,7 @@ CollectionPtr Library::open(const std::optional<Project>& project) {
   if (error) {
     fail(ErrorCode::system, "cannot use {}: {}", to_utf8(file), error.message());
   }
-  return is_there ? load(project) : nullptr;
+  return is_there || restoring_command(file) ? load(project) : nullptr;
 }
 
 CollectionPtr Library::open_or_create(const std::optional<Project>& project) {

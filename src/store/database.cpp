@@ -28,14 +28,9 @@ bool is_about_the_disk(int code) {
 }
 
 std::string way_out(const Path& file) {
-  const std::string owner = to_utf8(file.parent_path().filename());
-  for (const Backup& backup : file.filename() == k_store_file_name ? backups_of(file) : std::vector<Backup>()) {
-    if (backup.reason < Backup::Reason::restore) {
-      return formatted("restore it from a backup with 'lumen backup restore {} {}'", backup.name(),
-                       owner == "global" ? "--global" : "--project " + owner);
-    }
-  }
-  return "restore it from a backup, or move it away to start anew";
+  const auto command = file.filename() == k_store_file_name ? restoring_command(file) : std::nullopt;
+  return command ? formatted("restore it from a backup with '{}'", *command)
+                 : "restore it from a backup, or move it away to start anew";
 }
 
 } // namespace

@@ -45,12 +45,14 @@ std::vector<Path> store_places(const Path& data_dir) {
   return files;
 }
 
+// In the order in which to delete them: backups without their store would say that it was lost.
 std::vector<Path> files_of_store(const Path& file) {
-  std::vector<Path> files = files_of_database(file);
-  files.push_back(file.parent_path() / k_vector_lock_name);
+  std::vector<Path> files;
   for (const Backup& backup : backups_of(file)) {
     files.append_range(files_of_database(backup.file));
   }
+  files.append_range(files_of_database(file));
+  files.push_back(file.parent_path() / k_vector_lock_name);
   return files;
 }
 
@@ -184,6 +186,12 @@ Path lock_file_in(const Path& data_dir) {
 
 std::vector<Path> store_files(const Path& data_dir) {
   return existing(store_places(data_dir));
+}
+
+std::vector<Path> lost_store_files(const Path& data_dir) {
+  std::vector<Path> files = store_places(data_dir);
+  std::erase_if(files, [](const Path& file) { return path_exists(file) || !restoring_command(file); });
+  return files;
 }
 
 std::vector<Path> backup_files(const Path& data_dir) {

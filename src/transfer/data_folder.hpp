@@ -10,6 +10,9 @@ namespace lumen {
 // The stores that exist: the projects', then the global one, which is the order in which they are locked.
 std::vector<Path> store_files(const Path& data_dir);
 
+// Those that are missing, and have a backup.
+std::vector<Path> lost_store_files(const Path& data_dir);
+
 // Of every store, also of one whose own file is gone.
 std::vector<Path> backup_files(const Path& data_dir);
 

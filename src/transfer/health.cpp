@@ -127,6 +127,7 @@ std::optional<Check> check_store(const Path& file, const std::optional<std::vect
   const bool is_unlisted = id != "global" && !project;
   const std::string folder = to_utf8(file.parent_path());
   try {
+    check_not_lost(file);
     Database database(file);
     check_structure(database);
     const int64_t count = has_tables(database) ? count_memories(database) : 0;
@@ -178,7 +179,8 @@ Checks check_data(const Settings& settings, const Progress& progress) {
   if (k_platform != Platform::windows) {
     check_permissions(data_dir, checks);
   }
-  const std::vector<Path> stores = store_files(data_dir);
+  std::vector<Path> stores = store_files(data_dir);
+  stores.append_range(lost_store_files(data_dir));
   std::optional<std::vector<Project>> projects;
   for (const Path& file : database_files(data_dir)) {
     if (file.parent_path() == data_dir && check_other_database(file, checks) && file.stem() == "catalog") {

@@ -31,6 +31,24 @@ test('a day with a write gets one backup, by a command or a server, and doctor s
   await eventually(() => backups(world).length === 2);
 });
 
+test('a store that is emptied or deleted is not started anew over its backups', (t) => {
+  const world = new World(t, WORDS_ONLY);
+  const id = world.save('Orders live in Postgres');
+  const file = world.storeFile();
+  for (const [state, lose] of Object.entries({ empty: fs.truncateSync, missing: fs.rmSync })) {
+    lose(file);
+    for (const command of [['recall', 'orders'], ['remember', 'Something new'], ['doctor']]) {
+      const { status, stdout, stderr } = world.run(command);
+      assert.equal(status, 1);
+      assert.match(stdout + stderr, new RegExp(`is ${state}: restore it from a backup with 'lumen backup restore`));
+    }
+    world.ok(['backup', 'restore', '--force']);
+    assert.deepEqual(world.listed(), [id]);
+  }
+  fs.rmSync(path.dirname(file), { recursive: true });
+  assert.deepEqual([world.save('A new start')], world.listed());
+});
+
 test('a large store is backed up by a process that outlives the command', async (t) => {
   const world = new World(t, WORDS_ONLY);
   world.load(Array.from({ length: 40 }, (_, n) => ({ content: `Note ${n} ${'-'.repeat(200_000)}` })));

@@ -180,6 +180,27 @@ std::vector<Backup> backups_of(const Path& store) {
   return backups;
 }
 
+std::optional<std::string> restoring_command(const Path& store) {
+  const std::string owner = to_utf8(store.parent_path().filename());
+  for (const Backup& backup : backups_of(store)) {
+    if (backup.reason < Reason::restore) {
+      return formatted("lumen backup restore {} {}", backup.name(),
+                       owner == "global" ? "--global" : "--project " + owner);
+    }
+  }
+  return std::nullopt;
+}
+
+void check_not_lost(const Path& store) {
+  std::error_code error;
+  const bool is_empty = fs::file_size(store, error) == 0;
+  const bool is_missing = error == std::errc::no_such_file_or_directory;
+  if (const auto command = is_empty || is_missing ? restoring_command(store) : std::nullopt) {
+    fail(ErrorCode::damaged, "{} is {}: restore it from a backup with '{}', or move {} away to start anew",
+         to_utf8(store), std::string_view(is_missing ? "missing" : "empty"), *command, to_utf8(store.parent_path()));
+  }
+}
+
 BackupLock::BackupLock(const Path& data_dir, std::chrono::seconds longest_wait) {
   const auto deadline = std::chrono::steady_clock::now() + longest_wait;
   while (!m_lock.emplace(file_in(data_dir)).is_held() && std::chrono::steady_clock::now() < deadline) {

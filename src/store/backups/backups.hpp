@@ -25,6 +25,13 @@ Path backup_folder(const Path& store);
 // The newest first.
 std::vector<Backup> backups_of(const Path& store);
 
+// The command that restores the newest backup of a store in good order, if there is one.
+std::optional<std::string> restoring_command(const Path& store);
+
+// Throws `damaged` if the store is missing or has no bytes although it has a backup. A new one in its place would pass
+// for a project without memories, and its backups would soon push out the good ones.
+void check_not_lost(const Path& store);
+
 // One process at a time takes backups, and none does while text is erased or stores are moved.
 class BackupLock {
 public:
