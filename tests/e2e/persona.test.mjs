@@ -102,6 +102,19 @@ test('export and import carry the persona by a folder or a pipe', (t) => {
   assert.equal(from.read('out/SOUL.md'), 'Edited here');
 });
 
+test("an import says when a project's persona file hides the user's own, and how to go back", (t) => {
+  const world = new World(t, WORDS_ONLY);
+  world.ok(['persona', 'set', 'STYLE.md', '-'], { input: 'Be terse' });
+  world.save('Orders live in Postgres');
+  world.ok(['export', '--format', 'markdown', '-o', 'memory']);
+  world.write('shop/memory/persona/STYLE.md', 'Write at length');
+  for (const flags of [['--dry-run'], []]) {
+    assert.match(world.run(['import', 'memory', ...flags]).stderr, /STYLE\.md takes the place of your global one/);
+  }
+  world.ok(['persona', 'remove', 'STYLE.md']);
+  assert.match(world.ok(['brief']), /Be terse/);
+});
+
 test('the brief opens with the persona inside any budget, and says what it cut', async (t) => {
   const world = new World(t, WORDS_ONLY);
   const agent = await world.serve();

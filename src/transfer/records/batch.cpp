@@ -76,6 +76,13 @@ private:
     }
   }
 
+  bool is_global_too(const StoredDocument& document) const {
+    const auto stored = m_other_scope
+                            ? Documents(m_other_scope->store).history(document.kind, document.name, Extent::whole)
+                            : std::vector<StoredDocument>();
+    return !stored.empty() && !stored.back().is_removed;
+  }
+
   void take_document(std::vector<StoredDocument> revisions) {
     using Step = Merge::Step;
     check_document_history(revisions, m_session.redactor());
@@ -88,7 +95,12 @@ private:
     };
     const std::vector<CollectionPtr> existing = m_session.readable(m_options.scope);
     Step step = plan_in(existing.empty() ? nullptr : &existing.front()->store);
-    if (const StoredDocument& incoming = revisions.back(); step == Step::update && !existing.empty()) {
+    const StoredDocument& incoming = revisions.back();
+    if (step == Step::add && !incoming.is_removed && m_options.scope == Scope::project && is_global_too(incoming)) {
+      m_result.warnings.push_back(formatted(
+          "in this project, {} takes the place of your global one; 'lumen {} remove {}' there brings that back",
+          label_of(incoming.kind, incoming.name), name_of(incoming.kind), incoming.name));
+    } else if (step == Step::update && !existing.empty()) {
       m_result.warnings.push_back(formatted("{} takes the place of the one here; 'lumen {} revert {}' brings that back",
                                             label_of(incoming.kind, incoming.name), name_of(incoming.kind),
                                             incoming.name));
