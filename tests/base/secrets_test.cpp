@@ -77,6 +77,21 @@ TEST_CASE("a value that its surroundings give away goes, and they stay") {
   const std::string generated = filler(24);
   const std::vector<std::tuple<std::string_view, std::string, std::string_view>> cases{
       {"postgres://shop:¤@db.example.com/shop", "p@ss-w0rd", "password"},
+      {"postgres://app:¤@db.example.com/shop", "Xk9@2m/QzLw8", "password"},
+      {"postgres://u:¤@db/x", "p@ss/w0rd#1", "password"},
+      {"postgres://u:¤@db/x?user=me@example.com", "hunter2", "password"},
+      {"https://me:¤@registry/@scope/name", "hunter2", "password"},
+      {"https://me:¤@example.com/team/app@main", "hunter2", "password"},
+      {"amqp://app:¤@mq/x", "2024/Xk9mQz", "password"},
+      {"app:¤@tcp(db:3306)/shop", "hunter2", "password"},
+      {"CREATE USER a WITH PASSWORD '¤';", "swordfish", "password"},
+      {"alter role a with password '¤';", "swordfish", "password"},
+      {"CREATE USER a IDENTIFIED WITH caching_sha2_password BY '¤';", "swordfish", "password"},
+      {"| password | ¤ |", "Sup3rS3cret", "password"},
+      {"| `DB_PASSWORD` | `¤` | staging |", "hunter2", "password"},
+      {"the staging password was changed to ¤", "hunter2", "password"},
+      {"The password is now ¤.", "hunter2", "password"},
+      {"I set the password to ¤.", "Xk92mQzLw8", "password"},
       {"redis://:¤@cache:6379", "hunter2", "password"},
       {"DB_PASSWORD=¤", "hunter2", "password"},
       {"password: ¤\nuser: shop", "swordfish", "password"},
@@ -115,6 +130,10 @@ TEST_CASE("what only looks like a secret stays") {
   const std::string lines =
       read_text_file("must-not-redact.txt").value() +
       "Wrap it in `<private>` to keep it out\n/*<private>*/ int count;\n"
+      "docker://registry:5000/shop@sha256:0a1b and http://cache:8080/npm/preact@latest\n"
+      "| Password | Description |\n| password | varchar(255) |\n| token | v2 of the header |\n"
+      "jq -r .password | base64 | pbcopy\n"
+      "Send the password to db01\nThe password was changed to something longer\nGROUP BY 'password1'\n"
       "password = config.password\ndocker run -u 1000:1000 shop\nThe password is wrong\n"
       "docker run --name mysql -p3306:3306 db\nmysql -u root -p shop2027\nThe token for this call is missing\n";
   REQUIRE(lines.size() > 1000);

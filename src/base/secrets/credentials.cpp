@@ -7,6 +7,7 @@ namespace {
 constexpr ByteSet k_not_url64 = k_url64.inverse();
 constexpr ByteSet k_quotes("\"'`");
 constexpr ByteSet k_bare = ByteSet(" \t\r\n\"'`<\\").inverse();
+constexpr size_t k_longest_password = 100; // Where only what follows can show that it is one.
 constexpr SecretName k_password{Secret::password, true};
 
 struct Value {
@@ -52,8 +53,12 @@ private:
     }
     if (has_at(m_text, end, "://")) {
       read_url(end + 3);
+    } else if (at(end) == ':' && read_go_address(end + 1)) {
+      return end;
     } else if (const auto value = assigned_at(end)) {
       read_assignment(between(begin, end), *value);
+    } else if (at(k_blanks.skip(m_text, end, 32)) == '|' || has_at(m_text, end, "` |")) {
+      read_cell(begin, end);
     } else if (at(end) == ' ') {
       read_phrase(begin, end);
     } else if (before == '<' && at(end) == '>') {
@@ -173,26 +178,93 @@ private:
     }
   }
 
-  // The password ends at the last "@" before the path. People paste ones with a slash in them too.
+  // The password ends at the last "@" before the path. People paste ones with "/" and "@" in them too, so after a word
+  // that may be no host, a slash may start no path.
   void read_url(size_t authority) {
     static constexpr ByteSet user = ByteSet(" \t\r\n\"'`<>/:?#[").inverse();
     static constexpr ByteSet password = ByteSet(" \t\r\n\"`<>").inverse();
+    const auto is_surely_host = [](std::string_view word) {
+      return word.contains('.') || word.starts_with("localhost");
+    };
     const size_t colon = user.skip(m_text, authority);
     const size_t port_end = k_digits.skip(m_text, colon + 1);
-    if (at(colon) != ':' ||
-        (port_end > colon + 1 && (at(port_end) == '/' || at(port_end) == ',' || at(port_end) == '?'))) {
+    const bool has_port = port_end > colon + 1 && (at(port_end) == '/' || at(port_end) == ',' || at(port_end) == '?');
+    if (at(colon) != ':' || (has_port && is_surely_host(between(authority, colon)))) {
       return;
     }
     size_t end = colon;
+    bool may_be_path = has_port;
     for (size_t next = colon + 1; next < m_text.size() && password.has(m_text[next]); ++next) {
-      if (m_text[next] == '/' && (end > colon || m_text[next - 1] == ':')) {
+      const char byte = m_text[next];
+      if (byte == '/' && end > colon && !may_be_path && is_surely_host(between(end, next))) {
         break;
       }
-      end = m_text[next] == '@' ? next : end;
+      if ((byte == '/' && m_text[next - 1] == ':') ||
+          (may_be_path && (byte == '?' || next > colon + k_longest_password))) {
+        break;
+      }
+      if (byte == '@' && (!may_be_path || starts_host(next + 1, end > colon ? "" : between(colon + 1, next)))) {
+        end = next;
+        may_be_path = false;
+      }
+      may_be_path = may_be_path || (byte == '/' && end > colon);
     }
     if (end > colon) {
       take({colon + 1, end, Standing::literal}, k_password);
     }
+  }
+
+  // Paths have "/@scope" and "image@sha256:". `doubtful` is all before the "@", where that may be a port and a path.
+  bool starts_host(size_t begin, std::string_view doubtful) const {
+    return at(begin - 2) != '/' && k_letters.has(at(begin)) && !has_at(m_text, begin, "sha256:") &&
+           (doubtful.empty() || looks_generated(doubtful));
+  }
+
+  // "user:x@tcp(host)/name", as Go's MySQL driver takes it.
+  bool read_go_address(size_t begin) {
+    const std::string_view rest = between(begin, k_bare.skip(m_text, begin, k_longest_password));
+    const size_t size = std::min(rest.find("@tcp("), rest.find("@unix("));
+    if (size != k_none) {
+      take({begin, begin + size, Standing::literal}, k_password);
+    }
+    return size != k_none;
+  }
+
+  // "| password | x |", in a table of Markdown.
+  void read_cell(size_t begin, size_t end) {
+    constexpr size_t reach = 200;
+    const auto starts_row = [&] {
+      const std::string_view before = between(begin - std::min(begin, reach), begin);
+      return byte_at(before, k_blanks.skip(before, before.rfind('\n') + 1)) == '|';
+    };
+    if (const auto secret = read_name(between(begin, end)); secret && starts_row()) {
+      Value value = value_at(k_blanks.skip(m_text, m_text.find('|', end) + 1, 32));
+      value.standing = Standing::running;
+      if (at(k_blanks.skip(m_text, value.end + (k_quotes.has(at(value.end)) ? 1 : 0), 64)) == '|') {
+        take(value, *secret);
+      }
+    }
+  }
+
+  // Whether SQL gives a password after this word: "WITH PASSWORD 'x'", "IDENTIFIED WITH plugin BY 'x'".
+  bool is_sql_password(size_t begin, size_t end) const {
+    constexpr size_t reach = 48;
+    const auto follows = [&](std::string_view word) {
+      return std::ranges::contains_subrange(between(begin - std::min(begin, reach), begin), word, {}, lower_case);
+    };
+    const auto is = [&](std::string_view word) { return end - begin == word.size() && has_at(m_text, begin, word); };
+    return at(end + 1) == '\'' &&
+           (is("by") ? follows("identified ")
+                     : is("password") && (at(begin + 1) == 'A' || follows(" with ") || follows(" encrypted ")));
+  }
+
+  // Where the value starts after "is", "was changed to" and their like.
+  size_t after_verb(size_t verb) const {
+    size_t begin = m_text.find(' ', verb + 1) + 1;
+    for (const std::string_view more : {"now ", "changed to ", "set to ", "reset to ", "updated to ", "rotated to "}) {
+      begin += has_at(m_text, begin, more) ? more.size() : 0;
+    }
+    return begin;
   }
 
   // Only after the commands where -p is the password, and not a port or "parents".
@@ -233,10 +305,16 @@ private:
         value.standing = Standing::running;
         take(value, k_password);
       }
+    } else if (is_sql_password(begin, end)) {
+      if (const auto value = quoted_at(end + 1)) {
+        take(*value, k_password);
+      }
+    } else if (word == "password" && !is_stated && has_at(m_text, end, " to ")) {
+      take(value_at(end + 4), {Secret::password, false});
     } else if (is_stated || word.starts_with("--") || word == "Bearer" || word == "password") {
       const bool is_api_key = word == "key" && begin >= 4 && has_at(m_text, begin - 4, "API ");
       if (const auto name = read_name(is_api_key ? "api_key" : word)) {
-        Value value = value_at(is_stated ? m_text.find(' ', *verb + 1) + 1 : end + 1);
+        Value value = value_at(is_stated ? after_verb(*verb) : end + 1);
         const bool is_quoted = value.standing == Standing::literal && at(value.end) != '`' &&
                                (is_stated ? verb == end : word != "password");
         value.standing = is_quoted ? Standing::literal : Standing::running;
