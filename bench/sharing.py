@@ -90,8 +90,7 @@ def fill(lumen: Lumen, project: str, notes: list[Note], *flags: str) -> None:
     folder = lumen.project.parent / project
     subprocess.run(["git", "init", "-q", folder], check=True)
     lines = "".join(json.dumps({"title": title, "content": text}) + "\n" for title, text in notes)
-    command = [*lumen.command, "import", "-", *flags]
-    subprocess.run(command, cwd=folder, env=lumen.env, input=lines.encode(), check=True, stdout=subprocess.DEVNULL)
+    lumen.run("import", "-", *flags, given=lines, folder=folder)
 
 
 class Crowd:

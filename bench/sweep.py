@@ -42,7 +42,7 @@ def fill(lumen: Lumen, invent: Inventor, size: int, projects: int) -> None:
         subprocess.run(["git", "init", "-q", folder], check=True)
         (folder / "README.md").write_text(f"# {folder.name}\n\n{invent.sentence()}\n")
         lines = "".join(json.dumps(invent.memory()) + "\n" for _ in range(20 if number else size))
-        run(lumen, ("import", "-"), lines, folder)
+        lumen.run("import", "-", given=lines, folder=folder)
 
 
 def talk(lumen: Lumen, invent: Inventor, size: int) -> None:
@@ -53,14 +53,7 @@ def talk(lumen: Lumen, invent: Inventor, size: int) -> None:
         said = (invent.memory() for _ in range(min(1000, size - first)))
         lines = (json.dumps(claude(str(lumen.project), one["created_at"], "user", one["content"])) for one in said)
         (folder / f"{first}.jsonl").write_text("\n".join(lines) + "\n")
-    run(lumen, ("conversations", "enable"))
-
-
-def run(lumen: Lumen, command: tuple[str, ...], given: str = "", folder: Path | None = None) -> None:
-    words = [*lumen.command, *command]
-    subprocess.run(
-        words, cwd=folder or lumen.project, env=lumen.env, input=given.encode(), stdout=subprocess.DEVNULL, check=True
-    )
+    lumen.run("conversations", "enable")
 
 
 @contextmanager
@@ -110,7 +103,7 @@ def sweep(lumen: Lumen, invent: Inventor, rounds: int) -> Times:
             "dashboard": lambda call: (
                 partial(dashboard, call.operation, call.arguments) if call.operation not in NOT_IN_DASHBOARD else None
             ),
-            "cli": lambda call: partial(run, lumen, call.command, call.input) if call.command else None,
+            "cli": lambda call: partial(lumen.run, *call.command, given=call.input) if call.command else None,
         }
         for name, door in doors.items():
             for number in range(rounds):
