@@ -61,8 +61,8 @@ std::optional<Document> read_backup(const ConfigFile& file) {
   }
 }
 
-std::optional<Json> other_entry_in(const Document& document, const Parts& parts) {
-  return parts.server != nullptr ? other_entry(document, *parts.server) : std::nullopt;
+std::optional<Json> other_entry_in(const Document& document, const Parts& parts, const Wiring& wiring) {
+  return parts.server != nullptr ? other_entry(document, *parts.server, wiring) : std::nullopt;
 }
 
 // Whether nothing but Lumen's parts has changed since the backup. Taking the parts out cannot tell whether a table was
@@ -73,16 +73,17 @@ bool is_original(const Document& backup, const Document& current, const Parts& a
     return without_lumen(std::move(document), all, wiring).text();
   };
   try {
-    const auto other = other_entry_in(current, all);
-    return (!other || other == other_entry_in(backup, all)) &&
+    const auto other = other_entry_in(current, all, wiring);
+    return (!other || other == other_entry_in(backup, all, wiring)) &&
            without_lumen(backup, all, wiring).text() == backup.text() && in_and_out(backup) == in_and_out(current);
   } catch (const Error&) {
     return false;
   }
 }
 
-std::string note_on_entry(const Document& current, const Document& edited, const Parts& parts, InstallAction action) {
-  if (other_entry_in(current, parts)) {
+std::string note_on_entry(const Document& current, const Document& edited, const Parts& parts, const Wiring& wiring,
+                          InstallAction action) {
+  if (other_entry_in(current, parts, wiring)) {
     return action == InstallAction::install ? "It had another entry named lumen, which uninstall puts back."
                                             : "Its entry named lumen is not one that install writes, so it stays.";
   }
@@ -123,8 +124,11 @@ ConfigFile ConfigFile::with_backup_beside(const Path& path) {
   return {path, with_suffix(path, ".lumen.bak")};
 }
 
-ConfigFile ConfigFile::with_backup_in(const Path& folder, const Path& path) {
-  return {path, folder / to_path(formatted("{:016x}-{}", stable_hash(to_utf8(path)), to_utf8(path.filename())))};
+ConfigFile ConfigFile::of_project(const Path& project, const Path& path, const Path& backups) {
+  // So that the backup is found again after the project has moved.
+  const std::string identity = file_identity(project);
+  const std::string key = identity.empty() ? to_utf8(path) : identity + to_utf8(path.lexically_relative(project));
+  return {path, backups / to_path(formatted("{:016x}-{}", stable_hash(key), to_utf8(path.filename())))};
 }
 
 FileChange plan_change(const ConfigFile& file, InstallAction action, const Parts& all, const Parts& chosen,
@@ -134,7 +138,8 @@ FileChange plan_change(const ConfigFile& file, InstallAction action, const Parts
   const Document current(before.value_or(""), syntax_of(file.path));
   const auto backup = before ? read_backup(file) : std::nullopt;
   // An entry that Lumen's has taken the place of may hold a token, of which the backup has the only copy.
-  const auto displaced = backup && !other_entry_in(current, all) ? other_entry_in(*backup, all) : std::nullopt;
+  const auto displaced =
+      backup && !other_entry_in(current, all, wiring) ? other_entry_in(*backup, all, wiring) : std::nullopt;
   Document edited = current;
   if (action == InstallAction::install) {
     add_parts(edited, chosen, wiring);
@@ -145,7 +150,7 @@ FileChange plan_change(const ConfigFile& file, InstallAction action, const Parts
     }
   }
   const auto change_to = [&](std::optional<std::string> text, Step step) {
-    return FileChange{before, std::move(text), step, note_on_entry(current, edited, all, action)};
+    return FileChange{before, std::move(text), step, note_on_entry(current, edited, all, wiring, action)};
   };
   const std::string after = edited.text();
   if (after == before.value_or("")) {
@@ -155,7 +160,7 @@ FileChange plan_change(const ConfigFile& file, InstallAction action, const Parts
   if (backup && is_original(*backup, current, all, wiring)) {
     return is_last_step ? change_to(backup->text(), Step::remove) : change_to(after, Step::keep);
   }
-  if (displaced && !other_entry_in(edited, all)) {
+  if (displaced && !other_entry_in(edited, all, wiring)) {
     return change_to(after, Step::keep);
   }
   // A file that never held anything but Lumen's parts is one that Lumen made.

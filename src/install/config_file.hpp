@@ -21,7 +21,7 @@ struct ConfigFile {
   Path backup;
 
   static ConfigFile with_backup_beside(const Path& path);
-  static ConfigFile with_backup_in(const Path& folder, const Path& path);
+  static ConfigFile of_project(const Path& project, const Path& path, const Path& backups);
 };
 
 // `all` is every part that the file can hold, and `chosen` those that the action is about.
@@ -35,6 +35,6 @@ struct WriteRules {
 };
 
 // Runs `plan` and carries it out. Whatever goes wrong is in the report, and leaves the file as it was.
-FileReport change_file(const ConfigFile& file, const WriteRules& rules, const std::function<FileChange()>& plan);
+FileReport change_file(const ConfigFile& config, const WriteRules& rules, const std::function<FileChange()>& plan);
 
 } // namespace lumen

@@ -164,7 +164,7 @@ ClientReport configure_client(const AgentClient& client, const InstallRequest& r
   const WriteRules rules{request.mode, request.project.has_value(), client.descriptor->lock_suffix};
   ClientReport report;
   for (const auto& [path, all] : files_of(client, request)) {
-    const auto file = request.project ? ConfigFile::with_backup_in(request.backup_folder, path)
+    const auto file = request.project ? ConfigFile::of_project(*request.project, path, request.backup_folder)
                                       : ConfigFile::with_backup_beside(path);
     const Parts chosen{all.server, request.with_approvals ? all.approvals : nullptr,
                        request.with_hooks ? all.hooks : nullptr};

@@ -207,11 +207,15 @@ std::optional<Strings> recorded_command(const Document& document, const ServerSp
   return argv;
 }
 
-std::optional<Json> other_entry(const Document& document, const ServerSpec& server) {
-  const auto command = recorded_command(document, server);
+std::optional<Json> other_entry(const Document& document, const ServerSpec& server, const Wiring& wiring) {
   const Json& entry = document.at(entry_path(document, server));
-  return command && !entry.empty() && !std::ranges::contains(*command, "serve") ? std::make_optional<Json>(entry)
-                                                                                : std::nullopt;
+  const Strings command = recorded_command(document, server).value_or(Strings());
+  const auto is_lumen = [&](const std::string& program) {
+    return program == wiring.command.front() ||
+           to_lower_ascii(program.substr(program.find_last_of("/\\") + 1)).contains(k_server_name);
+  };
+  const bool is_own = std::ranges::contains(command, "serve") && is_lumen(command.front());
+  return is_own || entry.empty() ? std::nullopt : std::make_optional<Json>(entry);
 }
 
 void put_back(Document& document, const ServerSpec& server, const Json& entry) {
@@ -263,7 +267,8 @@ void remove_parts(Document& document, const Parts& parts, const Wiring& wiring, 
   if (parts.hooks != nullptr) {
     remove_hooks(document, *parts.hooks, wiring, original);
   }
-  if (parts.server != nullptr && recorded_command(document, *parts.server) && !other_entry(document, *parts.server)) {
+  if (parts.server != nullptr && recorded_command(document, *parts.server) &&
+      !other_entry(document, *parts.server, wiring)) {
     remove_and_prune(document, entry_path(document, *parts.server), original);
   }
   if (parts.approvals != nullptr) {

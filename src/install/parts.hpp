@@ -27,7 +27,7 @@ Json server_entry(const ServerSpec& server, const Wiring& wiring);
 std::optional<Strings> recorded_command(const Document& document, const ServerSpec& server);
 
 // The entry of Lumen's name, if it is not one that install writes: a URL, a script of the user's, another program.
-std::optional<Json> other_entry(const Document& document, const ServerSpec& server);
+std::optional<Json> other_entry(const Document& document, const ServerSpec& server, const Wiring& wiring);
 void put_back(Document& document, const ServerSpec& server, const Json& entry);
 
 bool is_turned_off(const Document& document, const ServerSpec& server);

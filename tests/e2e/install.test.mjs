@@ -150,8 +150,9 @@ test('--local puts no copy of an ignored file where git would take it', (t) => {
   world.write('shop/.mcp.json', own);
   assert.match(world.ok(['install', '--local', '--yes']), /has a backup in .*lumen\/backups\./);
   assert.equal(world.git('shop', 'status', '--porcelain'), '');
-  world.ok(['uninstall', '--local', '--yes']);
-  assert.equal(read(world, 'shop/.mcp.json'), own);
+  fs.renameSync(world.project, world.path('moved'));
+  world.ok(['uninstall', '--local', '--yes'], { cwd: 'moved' });
+  assert.equal(read(world, 'moved/.mcp.json'), own);
   assert.deepEqual(fs.readdirSync(world.path('.config/lumen/backups')), []);
 });
 

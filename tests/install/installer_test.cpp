@@ -79,7 +79,7 @@ TEST_CASE("an entry of another kind is replaced whole") {
 TEST_CASE("an entry that install did not write outlives any installs, and uninstall puts it back") {
   const std::string file = ".cursor/mcp.json";
   for (const std::string entry : {R"({"headers":{"Authorization":"Bearer once"},"url":"http://desk:4318/mcp"})",
-                                  R"({"args":["other-lumen"],"command":"npx"})"}) {
+                                  R"({"args":["lumen-ai","serve"],"command":"uvx"})"}) {
     Home home;
     const std::string original = R"({"starts": 1, "mcpServers": {"lumen": )" + entry + "}}";
     home.write(file, original);
