@@ -79,10 +79,7 @@ CollectionPtr Library::find_open(const std::optional<Project>& project) {
 
 CollectionPtr Library::load(const std::optional<Project>& project) {
   CollectionPtr collection;
-  while_in_place(*this, project, [&] {
-    check_not_lost(store_file(project));
-    collection = std::make_shared<Collection>(store_file(project), project);
-  });
+  while_in_place(*this, project, [&] { collection = std::make_shared<Collection>(store_file(project), project); });
   if (m_open.size() == (m_serves_many ? k_most_open_for_many : k_most_open)) {
     m_open.erase(m_open.begin());
   }

@@ -1,11 +1,21 @@
 #include "store/store.hpp"
 
 #include "base/format.hpp"
+#include "store/backups/backups.hpp"
 #include "store/schema.hpp"
 
 namespace lumen {
 
-Store::Store(const Path& file) : m_database(file, store_migrations()) {}
+namespace {
+
+Path unless_lost(const Path& file) {
+  check_not_lost(file);
+  return file;
+}
+
+} // namespace
+
+Store::Store(const Path& file) : m_database(unless_lost(file), store_migrations()) {}
 
 Head Store::head() {
   m_database.check_version();

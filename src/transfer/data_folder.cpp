@@ -271,6 +271,7 @@ int64_t move_data(const Path& from, const Path& to, const std::function<void()>&
     switch_over();
     return 0;
   }
+  std::ranges::for_each(store_places(from), check_not_lost);
   delete_files(data_files(to));
   HeldFolder old(from);
   const Path staging = to / ".lumen-moving";

@@ -37,7 +37,15 @@ test('a store that is emptied or deleted is not started anew over its backups', 
   const file = world.storeFile();
   for (const [state, lose] of Object.entries({ empty: fs.truncateSync, missing: fs.rmSync })) {
     lose(file);
-    for (const command of [['recall', 'orders'], ['remember', 'Something new'], ['doctor']]) {
+    world.run(['erase', '--matching', 'nothing', '--dry-run']);
+    assert.match(world.ok(['projects', 'remove', 'shop', '--dry-run']), /an unknown number of memories/);
+    for (const command of [
+      ['backup', 'create'],
+      ['setup', '--data-dir', world.path('elsewhere')],
+      ['recall', 'orders'],
+      ['remember', 'Something new'],
+      ['doctor'],
+    ]) {
       const { status, stdout, stderr } = world.run(command);
       assert.equal(status, 1);
       assert.match(stdout + stderr, new RegExp(`is ${state}: restore it from a backup with 'lumen backup restore`));

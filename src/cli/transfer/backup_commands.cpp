@@ -83,7 +83,8 @@ int create_backups(Invocation& invocation) {
     return 0;
   }
   auto [data_dir, stores] = chosen_stores(invocation, Unnamed::all_stores);
-  std::erase_if(stores, [](const BackedUpStore& store) { return !path_exists(store.file); });
+  std::erase_if(stores,
+                [](const BackedUpStore& store) { return !path_exists(store.file) && !restoring_command(store.file); });
   std::optional<MaintenanceLock> only_one;
   if (!stores.empty()) {
     only_one.emplace(data_dir);

@@ -132,14 +132,21 @@ void overwrite(const Path& store, Store& restored, const std::function<void()>& 
   database.check(sqlite3_backup_step(transfer.get(), -1));
 }
 
-// The damaged file keeps its name until the whole copy takes it. With no file there, an empty store would be made, pass
-// for a project without memories, and soon be its newest backup too.
+void put_in_place(const StagedCopy& copy, const Path& store) {
+  sync_file(copy.file());
+  const std::vector<Path> parts = files_of_database(store);
+  for (const Path& log : std::span(parts).first(parts.size() - 1)) {
+    fs::remove(log);
+  }
+  rename_durably(copy.file(), store);
+}
+
+// The damaged file keeps its name until the whole copy takes it.
 Backup replace_damaged(const Path& store, const StagedCopy& copy, Time now) {
   const Backup aside = new_backup(store, Reason::damaged, now);
   const std::vector<Path> parts = files_of_database(store);
   const std::vector<Path> kept = files_of_database(aside.file);
   check_deletable(store);
-  sync_file(copy.file());
   try {
     for (size_t i = 0; i < parts.size(); ++i) {
       if (path_exists(parts[i])) {
@@ -151,10 +158,7 @@ Backup replace_damaged(const Path& store, const StagedCopy& copy, Time now) {
     delete_database(aside.file);
     throw;
   }
-  for (const Path& log : std::span(parts).first(parts.size() - 1)) {
-    fs::remove(log);
-  }
-  rename_durably(copy.file(), store);
+  put_in_place(copy, store);
   return aside;
 }
 
@@ -209,6 +213,7 @@ BackupLock::BackupLock(const Path& data_dir, std::chrono::seconds longest_wait) 
 }
 
 Backup take_backup(const Path& store, Reason reason, Time now) {
+  check_not_lost(store);
   const Backup backup = new_backup(store, reason, now);
   const StagedCopy copy(store, backup_folder(store), name_of(reason));
   rename_durably(copy.file(), backup.file);
@@ -246,17 +251,17 @@ void delete_unfinished_backups(const Path& store) {
 std::optional<Backup> restore_backup(const Path& store, const Backup& backup, Time now) {
   const StagedCopy copy(backup.file, backup_folder(store), "restoring");
   std::optional<Store> restored(copy.file());
-  if (path_exists(store) && is_damaged(store)) {
+  if (!path_exists(store) || fs::file_size(store) == 0) {
+    restored.reset();
+    put_in_place(copy, store);
+    return std::nullopt;
+  }
+  if (is_damaged(store)) {
     restored.reset();
     return replace_damaged(store, copy, now);
   }
-  const bool is_worth_keeping = path_exists(store) && fs::file_size(store) > 0;
   std::optional<Backup> former;
-  overwrite(store, *restored, [&] {
-    if (is_worth_keeping) {
-      former = take_backup(store, Reason::restore, now);
-    }
-  });
+  overwrite(store, *restored, [&] { former = take_backup(store, Reason::restore, now); });
   return former;
 }
 
