@@ -87,6 +87,13 @@ TEST_CASE("a value that its surroundings give away goes, and they stay") {
       {"CREATE USER a WITH PASSWORD '¤';", "swordfish", "password"},
       {"alter role a with password '¤';", "swordfish", "password"},
       {"CREATE USER a IDENTIFIED WITH caching_sha2_password BY '¤';", "swordfish", "password"},
+      {"alter user a identified by \"¤\";", "swordfish", "password"},
+      {"CREATE USER a IDENTIFIED BY ¤;", "hunter2x", "password"},
+      {"CREATE LOGIN a WITH PASSWORD = N'¤'", "swordfish", "password"},
+      {"SET PASSWORD FOR 'a'@'b' = '¤';", "swordfish", "password"},
+      {"The password has been changed to ¤", "Xk39fjw02Lq", "password"},
+      {"https://ci:¤@gitlab/group/repo.git@main", "Xk39fjw02Lq", "password"},
+      {"| **Password** | ¤ |", "Xk39fjw02Lq", "password"},
       {"| password | ¤ |", "Sup3rS3cret", "password"},
       {"| `DB_PASSWORD` | `¤` | staging |", "hunter2", "password"},
       {"the staging password was changed to ¤", "hunter2", "password"},
@@ -133,6 +140,8 @@ TEST_CASE("what only looks like a secret stays") {
       "docker://registry:5000/shop@sha256:0a1b and http://cache:8080/npm/preact@latest\n"
       "| Password | Description |\n| password | varchar(255) |\n| token | v2 of the header |\n"
       "jq -r .password | base64 | pbcopy\n"
+      "Orders are identified by 'order_id' in the API\n| password | argon2id |\nThe password is now argon2id-hashed\n"
+      "http://api:8080/v1/users/a1B2c3D4e5@example.com/profile\n"
       "Send the password to db01\nThe password was changed to something longer\nGROUP BY 'password1'\n"
       "password = config.password\ndocker run -u 1000:1000 shop\nThe password is wrong\n"
       "docker run --name mysql -p3306:3306 db\nmysql -u root -p shop2027\nThe token for this call is missing\n";

@@ -6,6 +6,7 @@ namespace {
 
 constexpr ByteSet k_not_url64 = k_url64.inverse();
 constexpr ByteSet k_quotes("\"'`");
+constexpr ByteSet k_emphasis("`*");
 constexpr ByteSet k_bare = ByteSet(" \t\r\n\"'`<\\").inverse();
 constexpr size_t k_longest_password = 100; // Where only what follows can show that it is one.
 constexpr SecretName k_password{Secret::password, true};
@@ -57,7 +58,7 @@ private:
       return end;
     } else if (const auto value = assigned_at(end)) {
       read_assignment(between(begin, end), *value);
-    } else if (at(k_blanks.skip(m_text, end, 32)) == '|' || has_at(m_text, end, "` |")) {
+    } else if (at(k_blanks.skip(m_text, k_emphasis.skip(m_text, end, 3), 32)) == '|') {
       read_cell(begin, end);
     } else if (at(end) == ' ') {
       read_phrase(begin, end);
@@ -127,7 +128,8 @@ private:
 
   Value value_at(size_t begin) {
     static constexpr ByteSet trailing(".,;:)]}>");
-    if (const auto quoted = quoted_at(begin)) {
+    // SQL Server writes N'text'.
+    if (const auto quoted = quoted_at(begin + (at(begin) == 'N' && at(begin + 1) == '\'' ? 1 : 0))) {
       return *quoted;
     }
     begin += k_quotes.has(at(begin)) ? 1 : 0;
@@ -186,10 +188,11 @@ private:
     const auto is_surely_host = [](std::string_view word) {
       return word.contains('.') || word.starts_with("localhost");
     };
+    const bool is_web = has_at(m_text, authority - 7, "http://") || has_at(m_text, authority - 8, "https://");
     const size_t colon = user.skip(m_text, authority);
     const size_t port_end = k_digits.skip(m_text, colon + 1);
     const bool has_port = port_end > colon + 1 && (at(port_end) == '/' || at(port_end) == ',' || at(port_end) == '?');
-    if (at(colon) != ':' || (has_port && is_surely_host(between(authority, colon)))) {
+    if (at(colon) != ':' || (has_port && (is_web || is_surely_host(between(authority, colon))))) {
       return;
     }
     size_t end = colon;
@@ -214,10 +217,12 @@ private:
     }
   }
 
-  // Paths have "/@scope" and "image@sha256:". `doubtful` is all before the "@", where that may be a port and a path.
+  // Paths have "/@scope", "@main" and "@sha256:". `doubtful` is all before the "@", where that may be a port and a
+  // path.
   bool starts_host(size_t begin, std::string_view doubtful) const {
-    return at(begin - 2) != '/' && k_letters.has(at(begin)) && !has_at(m_text, begin, "sha256:") &&
-           (doubtful.empty() || looks_generated(doubtful));
+    const char after = at(k_url64.skip(m_text, begin, k_longest_password));
+    return (after == '/' || after == ':' || after == '.') && at(begin - 2) != '/' && k_letters.has(at(begin)) &&
+           !has_at(m_text, begin, "sha256:") && (doubtful.empty() || looks_generated(doubtful));
   }
 
   // "user:x@tcp(host)/name", as Go's MySQL driver takes it.
@@ -246,22 +251,34 @@ private:
     }
   }
 
-  // Whether SQL gives a password after this word: "WITH PASSWORD 'x'", "IDENTIFIED WITH plugin BY 'x'".
-  bool is_sql_password(size_t begin, size_t end) const {
-    constexpr size_t reach = 48;
-    const auto follows = [&](std::string_view word) {
-      return std::ranges::contains_subrange(between(begin - std::min(begin, reach), begin), word, {}, lower_case);
-    };
+  // Where SQL gives a password after this word: "WITH PASSWORD 'x'", "IDENTIFIED BY 'x'", "SET PASSWORD FOR a = 'x'".
+  // Prose has such words too, so they must be in capitals or follow the start of a statement about a user.
+  std::optional<size_t> sql_password_after(size_t begin, size_t end) const {
+    constexpr size_t reach = 120;
     const auto is = [&](std::string_view word) { return end - begin == word.size() && has_at(m_text, begin, word); };
-    return at(end + 1) == '\'' &&
-           (is("by") ? follows("identified ")
-                     : is("password") && (at(begin + 1) == 'A' || follows(" with ") || follows(" encrypted ")));
+    if (!is("by") && !is("password")) {
+      return std::nullopt;
+    }
+    std::string_view before = between(begin - std::min(begin, reach), begin);
+    before.remove_prefix(before.find_last_of(";\n") + 1);
+    const auto follows = [&](std::string_view words) {
+      return std::ranges::contains_subrange(before, words, {}, lower_case);
+    };
+    const bool is_sql = k_upper.has(at(begin + 1)) || follows("create user ") || follows("alter user ") ||
+                        follows("create role ") || follows("alter role ");
+    if (!is_sql || (is("by") && !follows("identified "))) {
+      return std::nullopt;
+    }
+    const size_t sign = has_at(m_text, end, " for ") ? m_text.substr(end, reach).find(" = ") : k_none;
+    const size_t value = sign != k_none ? end + sign + 3 : end + 1;
+    return is("by") || k_quotes.has(at(value)) ? std::optional(value) : std::nullopt;
   }
 
   // Where the value starts after "is", "was changed to" and their like.
   size_t after_verb(size_t verb) const {
     size_t begin = m_text.find(' ', verb + 1) + 1;
-    for (const std::string_view more : {"now ", "changed to ", "set to ", "reset to ", "updated to ", "rotated to "}) {
+    for (const std::string_view more :
+         {"been ", "now ", "changed to ", "set to ", "reset to ", "updated to ", "rotated to "}) {
       begin += has_at(m_text, begin, more) ? more.size() : 0;
     }
     return begin;
@@ -286,7 +303,7 @@ private:
     static constexpr ByteSet owner = k_url64.with(".@");
     const bool is_owned = has_at(m_text, end, " for ") || has_at(m_text, end, " of ") || has_at(m_text, end, " to ");
     for (int words = is_owned ? 5 : 1; words > 0 && at(end) == ' '; --words, end = owner.skip(m_text, end + 1, 64)) {
-      if (has_at(m_text, end, " is ") || has_at(m_text, end, " was ")) {
+      if (has_at(m_text, end, " is ") || has_at(m_text, end, " was ") || has_at(m_text, end, " has been ")) {
         return end;
       }
     }
@@ -305,10 +322,10 @@ private:
         value.standing = Standing::running;
         take(value, k_password);
       }
-    } else if (is_sql_password(begin, end)) {
-      if (const auto value = quoted_at(end + 1)) {
-        take(*value, k_password);
-      }
+    } else if (const auto start = sql_password_after(begin, end)) {
+      Value value = value_at(*start);
+      value.standing = k_quotes.has(at(*start)) ? Standing::literal : Standing::running;
+      take(value, k_password);
     } else if (word == "password" && !is_stated && has_at(m_text, end, " to ")) {
       take(value_at(end + 4), {Secret::password, false});
     } else if (is_stated || word.starts_with("--") || word == "Bearer" || word == "password") {

@@ -82,8 +82,13 @@ bool is_placeholder(std::string_view value, std::string_view lower) {
                            !looks_generated(value);
   const bool is_path = (value[0] == '/' || value[0] == '~' || value[0] == '.') && path.has_all(value) &&
                        value.find('/') != k_none && !looks_generated(value);
-  return openers.has(value[0]) || masks.has_all(value) || is_variable || is_path || k_no_values.has(lower) ||
-         lower.starts_with("your") || lower.ends_with("here") ||
+  // Says how passwords are kept.
+  const bool is_scheme = std::ranges::any_of(std::array<std::string_view, 7>{"argon2", "bcrypt", "scrypt", "pbkdf2",
+                                                                             "sha256", "sha512", "sha-"},
+                                             [&](std::string_view scheme) { return lower.starts_with(scheme); }) &&
+                         !looks_generated(value);
+  return openers.has(value[0]) || is_scheme || masks.has_all(value) || is_variable || is_path ||
+         k_no_values.has(lower) || lower.starts_with("your") || lower.ends_with("here") ||
          holds_any(lower,
                    {"${", "$(", "{{", "#{", "://", ":\\", "...", "…", "***", "xxxx", "[redacted", "placeholder"});
 }
