@@ -2,6 +2,8 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "operations/connected/connections.hpp"
+#include "store/backups/backups.hpp"
 #include "transfer/data_folder.hpp"
 #include "transfer/projects.hpp"
 
@@ -50,6 +52,16 @@ int merge(Invocation& invocation) {
   return with_projects(invocation, [&](Session& session, const auto& named) {
     const Project from = named("from");
     const Project into = named("into");
+    // The merged project would have the folders of both, and so take over a connection of either.
+    const Connections connections(session.settings().config_file, invocation.environment);
+    for (const Project& project : {from, into}) {
+      if (connections.own_entry({project}) != nullptr) {
+        fail(ErrorCode::refused,
+             "project {} has a connection of its own, which a merge would give to both. Merge them on the server, or "
+             "end it first with 'lumen connect --off'",
+             project.name);
+      }
+    }
     const size_t count = merge_projects(session, from, into);
     report(invocation, {{"from", from.id}, {"into", into.id}, {"memories", count}},
            formatted("Merged project {} into {}: {}, and its folders and names.", from.name, into.name,
@@ -61,6 +73,7 @@ int merge(Invocation& invocation) {
 Json memories_in(std::span<const Path> stores) try {
   int64_t count = 0;
   for (const Path& file : stores) {
+    check_not_lost(file);
     if (path_exists(file)) {
       Database database(file);
       count += has_tables(database) ? count_memories(database) : 0;

@@ -150,7 +150,8 @@ std::optional<Project> ProjectDirectory::match_moved(const Workspace& workspace)
     if (has_identity_of(project, workspace)) {
       return std::move(project);
     }
-    if (is_homeless(project)) {
+    const auto is_there = [](const std::string& folder) { return path_exists(to_path(folder)); };
+    if (is_known_root(project.root_commit) && std::ranges::none_of(project.values_of(AliasKind::folder), is_there)) {
       roots.push_back(project.root_commit);
       homeless.push_back(std::move(project));
     }

@@ -10,11 +10,6 @@ bool has_identity_of(const Project& project, const Workspace& workspace) {
   return !workspace.identity.empty() && std::ranges::contains(project.aliases, workspace.identity, &Alias::identity);
 }
 
-bool is_homeless(const Project& project) {
-  const auto is_there = [](const std::string& folder) { return path_exists(to_path(folder)); };
-  return is_known_root(project.root_commit) && std::ranges::none_of(project.values_of(AliasKind::folder), is_there);
-}
-
 bool Kinship::continues(const Project& project, const Workspace& workspace) const {
   const std::vector<std::string> remotes = project.values_of(AliasKind::remote);
   if (has_identity_of(project, workspace) || std::ranges::contains(remotes, workspace.remote)) {

@@ -10,9 +10,6 @@ namespace lumen {
 // Whether the workspace is one that the project has had, wherever it has moved on its disk.
 bool has_identity_of(const Project& project, const Workspace& workspace);
 
-// Whether its first commit is known and its folders are gone, so that a repository with that commit may rejoin it.
-bool is_homeless(const Project& project);
-
 // Tells a project's repository from an unrelated one. It may have to ask git, and keeps the answers.
 class Kinship {
 public:

@@ -57,11 +57,14 @@ test("a project's connection follows its repository, and not the path", async (t
     join(cwd);
     const id = desk.save(`Shared from ${cwd}`, [], { cwd });
     fs.renameSync(cwd, `${cwd}-moved`);
-    assert.deepEqual(desk.listed([], { cwd: `${cwd}-moved` }), [id]);
-    assert.deepEqual(desk.listed(['--project', '.'], { cwd: `${cwd}-moved` }), [id]);
+    for (const command of [['list'], ['reset', '--force'], ['init']]) {
+      desk.ok(command, { cwd: `${cwd}-moved` });
+      assert.ok(desk.listed([], { cwd: `${cwd}-moved` }).includes(id), command[0]);
+      assert.ok(desk.listed(['--project', '.'], { cwd: `${cwd}-moved` }).includes(id), command[0]);
+    }
   }
 
-  for (const cwd of [desk.repo('api', 'git@example.com:me/private'), desk.repo('solo')]) {
+  for (const cwd of [desk.repo('api', 'git@example.com:me/private'), desk.repo('solo'), desk.repo('plain')]) {
     const id = desk.save('A private note', [], { cwd });
     assert.deepEqual(desk.listed(['--project', cwd], { cwd: desk.home }), [id]);
   }
@@ -69,6 +72,7 @@ test("a project's connection follows its repository, and not the path", async (t
   assert.equal(host.json(['projects']).projects.length, 3);
 
   const moved = { cwd: `${api}-moved` };
+  assert.match(desk.run(['projects', 'merge', moved.cwd, api]).stderr, /has a connection of its own/);
   assert.match(desk.ok(['recall', 'private', '--all-projects'], moved), /not cover the projects on this machine/);
   assert.match(desk.run(['export', '--all', '-o', '-'], moved).stderr, /not cover the projects on this machine/);
   assert.deepEqual(desk.json(['projects'], { cwd: api }).other_places, [server.url]);

@@ -25,13 +25,18 @@ std::string first_place(const Target& target, AliasKind kind) {
   return values.empty() ? "" : values.front();
 }
 
-// The project as it was when it was connected.
-Project project_of(const Connections::Entry& entry) {
-  Project project{.root_commit = entry.root_commit, .aliases = {{AliasKind::folder, entry.folder, entry.identity}}};
-  if (!entry.remote.empty()) {
-    project.aliases.push_back({AliasKind::remote, entry.remote});
+std::vector<std::string> identities_of(const Target& target) {
+  std::vector<std::string> identities;
+  if (target.workspace) {
+    // The second was the workspace's own until it became a repository.
+    identities = {target.workspace->identity, file_identity(target.workspace->main_root)};
+  } else if (target.project) {
+    for (const Alias& alias : target.project->aliases) {
+      identities.push_back(alias.kind == AliasKind::folder ? alias.identity : "");
+    }
   }
-  return project;
+  std::erase(identities, "");
+  return identities;
 }
 
 } // namespace
@@ -50,22 +55,21 @@ bool Connections::is_for(const Entry& entry, const Target& target) const {
     return fold(entry.name) == fold(target.name());
   }
   const auto& [project, workspace] = std::tie(target.project, target.workspace);
-  const Project connected = project_of(entry);
-  if (std::ranges::contains(remotes, entry.remote) || (workspace && has_identity_of(connected, *workspace)) ||
-      (project && !entry.identity.empty() &&
-       std::ranges::contains(project->aliases, entry.identity, &Alias::identity))) {
+  const std::vector<std::string> identities = identities_of(target);
+  if (std::ranges::contains(remotes, entry.remote) || std::ranges::contains(identities, entry.identity)) {
     return true;
   }
-  // A path can come to hold an unrelated repository, whose memories must not go to this server.
-  if (std::ranges::contains(folders, entry.folder)) {
-    return workspace ? m_kinship.continues(connected, *workspace)
-           : is_known_root(entry.root_commit) && is_known_root(project->root_commit)
-               ? entry.root_commit == project->root_commit
-               : entry.remote.empty() || remotes.empty();
+  // A path can come to hold something unrelated, whose memories must not go to this server. So it takes more evidence.
+  const bool has_folder = std::ranges::contains(folders, entry.folder);
+  if (!is_known_root(entry.root_commit)) {
+    const bool is_named_so = workspace && fold(workspace->file.name) == fold(entry.name);
+    return has_folder && (entry.identity.empty() || identities.empty() || is_named_so) &&
+           (entry.remote.empty() || remotes.empty());
   }
-  // Moved to another disk. A fork has the same first commit, so this is only for those without a remote.
-  return entry.remote.empty() && remotes.empty() && is_homeless(connected) &&
-         (workspace ? m_kinship.continues(connected, *workspace) : entry.root_commit == project->root_commit);
+  // A fork has the same first commit, so only a repository without a remote is followed to another disk.
+  const bool may_have_moved = entry.remote.empty() && remotes.empty() && !path_exists(to_path(entry.folder));
+  return (has_folder || may_have_moved) && (workspace ? !m_kinship.held_root(*workspace, {entry.root_commit}).empty()
+                                                      : project->root_commit == entry.root_commit);
 }
 
 Connections::Connections(Path config_file, const Environment& environment)

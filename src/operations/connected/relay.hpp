@@ -49,9 +49,14 @@ private:
     Json sent_late;
   };
 
+  struct FirstContact {
+    std::string name;
+    std::string folder;
+  };
+
   Outbox* outbox();
   Outbox& outbox_for_writing();
-  Path first_folder_of(const Workspace& workspace);
+  FirstContact first_contact(const Target& target);
   std::string name_on_server(const Target& target);
   Arguments addressed(Arguments arguments, const Route& route);
   std::string root_commit_of(const Target& target);

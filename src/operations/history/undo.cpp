@@ -160,8 +160,8 @@ std::string render_undo(const Json& result, const Arguments& /*arguments*/, cons
   const auto spared = result["spared_count"].get<size_t>();
   std::string text = result["count"] == 0
                          ? formatted("Nothing {} to undo of {}.", spared > 0 ? "is safe" : "is left", subject)
-                         : formatted("{} {}, in {}:", result["undone"] == true ? "Undid" : "Would undo", subject,
-                                     count_of(count, "memory", "memories"));
+                         : formatted("{} {}{}:", result["undone"] == true ? "Undid" : "Would undo", subject,
+                                     count == 0 ? "" : ", in " + count_of(count, "memory", "memories"));
   const auto and_more = [](size_t all) {
     return all > k_most_previewed ? formatted("\n  and {} more", all - k_most_previewed) : "";
   };
