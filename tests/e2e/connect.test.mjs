@@ -72,7 +72,7 @@ test("a project's connection follows its repository, and not the path", async (t
   assert.equal(host.json(['projects']).projects.length, 3);
 
   const moved = { cwd: `${api}-moved` };
-  assert.match(desk.run(['projects', 'merge', moved.cwd, api]).stderr, /has a connection of its own/);
+  assert.match(desk.run(['projects', 'merge', `${plain}-moved`, api]).stderr, /has a connection of its own/);
   assert.match(desk.ok(['recall', 'private', '--all-projects'], moved), /not cover the projects on this machine/);
   assert.match(desk.run(['export', '--all', '-o', '-'], moved).stderr, /not cover the projects on this machine/);
   assert.deepEqual(desk.json(['projects'], { cwd: api }).other_places, [server.url]);
