@@ -141,7 +141,7 @@ TEST_CASE("what only looks like a secret stays") {
       "| Password | Description |\n| password | varchar(255) |\n| token | v2 of the header |\n"
       "jq -r .password | base64 | pbcopy\n"
       "Orders are identified by 'order_id' in the API\n| password | argon2id |\nThe password is now argon2id-hashed\n"
-      "http://api:8080/v1/users/a1B2c3D4e5@example.com/profile\n"
+      "http://api:8080/v1/users/a1B2c3D4e5@shop/profile\n"
       "Send the password to db01\nThe password was changed to something longer\nGROUP BY 'password1'\n"
       "password = config.password\ndocker run -u 1000:1000 shop\nThe password is wrong\n"
       "docker run --name mysql -p3306:3306 db\nmysql -u root -p shop2027\nThe token for this call is missing\n";

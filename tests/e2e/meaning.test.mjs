@@ -236,3 +236,12 @@ test('in a large store, where the query is encoded beside the word search, meani
   assert.equal(first(world, PARAPHRASE).id, id);
   assert.equal(first(world, '再起動'), undefined);
 });
+
+test('a save to a large store, which looks up its words while the model reads, finds the conflict', (t) => {
+  const world = new World(t);
+  const filling = Array.from({ length: 20_001 }, (_, n) => JSON.stringify({ content: `Job ${n} is limited` }));
+  world.ok(['import', '-', '--no-vectors'], { input: filling.join('\n') });
+  const old = world.save('Uploads are limited to 10 MB');
+  assert.ok(world.ok(['remember', 'Uploads are limited to 50 MB']).includes(`conflict [${old}]`));
+  assert.ok(hitsOf(world.ok(['recall', 'maximum file size'])).includes(old));
+});
