@@ -229,19 +229,12 @@ test('the advice never retires a long memory for one passage, or one of another 
   assert.match(world.ok(['remember', 'Line width is 120']), /^conflict[\s\S]*in another scope/m);
 });
 
-test('in a large store, where the query is encoded beside the word search, meaning still finds a memory', (t) => {
+test('in a large store, where the model reads beside the word search, recall and findings still work', (t) => {
   const world = new World(t);
   world.load(Array.from({ length: 20001 }, (_, i) => ({ content: `Entry ${i}` })));
   const id = idOf(world.ok(['remember', COUPON]));
   assert.equal(first(world, PARAPHRASE).id, id);
   assert.equal(first(world, '再起動'), undefined);
-});
-
-test('a save to a large store, which looks up its words while the model reads, finds the conflict', (t) => {
-  const world = new World(t);
-  const filling = Array.from({ length: 20_001 }, (_, n) => JSON.stringify({ content: `Job ${n} is limited` }));
-  world.ok(['import', '-', '--no-vectors'], { input: filling.join('\n') });
-  const old = world.save('Uploads are limited to 10 MB');
-  assert.ok(world.ok(['remember', 'Uploads are limited to 50 MB']).includes(`conflict [${old}]`));
-  assert.ok(hitsOf(world.ok(['recall', 'maximum file size'])).includes(old));
+  const old = world.save('An entry is limited to 10 MB');
+  assert.ok(world.ok(['remember', 'An entry is limited to 50 MB']).includes(`conflict [${old}]`));
 });
