@@ -82,15 +82,17 @@ bool is_placeholder(std::string_view value, std::string_view lower) {
                            !looks_generated(value);
   const bool is_path = (value[0] == '/' || value[0] == '~' || value[0] == '.') && path.has_all(value) &&
                        value.find('/') != k_none && !looks_generated(value);
-  // Says how passwords are kept.
-  const bool is_scheme = std::ranges::any_of(std::array<std::string_view, 7>{"argon2", "bcrypt", "scrypt", "pbkdf2",
-                                                                             "sha256", "sha512", "sha-"},
-                                             [&](std::string_view scheme) { return lower.starts_with(scheme); }) &&
-                         !looks_generated(value);
-  return openers.has(value[0]) || is_scheme || masks.has_all(value) || is_variable || is_path ||
-         k_no_values.has(lower) || lower.starts_with("your") || lower.ends_with("here") ||
+  return openers.has(value[0]) || masks.has_all(value) || is_variable || is_path || k_no_values.has(lower) ||
+         lower.starts_with("your") || lower.ends_with("here") ||
          holds_any(lower,
                    {"${", "$(", "{{", "#{", "://", ":\\", "...", "…", "***", "xxxx", "[redacted", "placeholder"});
+}
+
+// Says how passwords are kept: "argon2id".
+bool is_hash_scheme(std::string_view value, std::string_view lower) {
+  constexpr std::array schemes{"argon2", "bcrypt", "scrypt", "pbkdf2", "sha256", "sha512", "sha-"};
+  return std::ranges::any_of(schemes, [lower](const char* scheme) { return lower.starts_with(scheme); }) &&
+         !looks_generated(value);
 }
 
 // Reads a variable or calls a function: "config.password", "getToken()", "SHOP_API_KEY".
@@ -178,7 +180,7 @@ bool is_secret_value(std::string_view value, SecretName name, Standing standing)
     return false;
   }
   const Lowered lowered(value);
-  if (is_placeholder(value, lowered.view()) || is_code(value)) {
+  if (is_placeholder(value, lowered.view()) || is_hash_scheme(value, lowered.view()) || is_code(value)) {
     return false;
   }
   if (is_password_name) {
